@@ -1,0 +1,26 @@
+//! The largest shaders that Smalt accepts. Each limit is at or above the specification's.
+
+/// Bytes of source text.
+pub const SOURCE_BYTES: usize = 16 << 20;
+/// Nested brackets of all kinds, and open template lists.
+pub const BRACKET_DEPTH: usize = 1024;
+/// Levels of one expression tree. Each term of an unparenthesised sum is one level.
+pub const EXPRESSION_DEPTH: u32 = 512;
+/// Levels of nested statements. Each `else if` is one level.
+pub const STATEMENT_DEPTH: u32 = 255;
+/// Levels of nested composite types.
+pub const TYPE_DEPTH: u32 = 255;
+/// Members of one struct.
+pub const STRUCT_MEMBERS: usize = 16_383;
+/// Parameters of one function.
+pub const PARAMETERS: usize = 255;
+/// Case selectors of one `switch`.
+pub const CASE_SELECTORS: usize = 16_383;
+/// Arguments of one array constructor.
+pub const ARRAY_ARGUMENTS: usize = 32_767;
+/// Elements of an array outside the `storage` address space.
+pub const ARRAY_ELEMENTS: u32 = 65_535;
+/// Bytes of one value, and of one variable that is not a buffer.
+pub const VALUE_BYTES: u32 = 16 << 20;
+/// Errors and warnings from one run.
+pub const MESSAGES: usize = 100;

@@ -1,0 +1,147 @@
+//! Overloads as text, for the candidates in a message.
+
+use std::cmp::Reverse;
+use std::fmt::Write;
+
+use super::pattern::{Class, Overload, Pattern};
+use super::{Builtin, BuiltinTraits};
+use crate::sem::{Dimension, Module, Texture, TypeId};
+use crate::wording::one_of;
+
+const MOST_CANDIDATES: usize = 3;
+
+impl Builtin {
+    /// The overloads that come nearest to taking `args`, nearest first.
+    pub(crate) fn nearest_candidates(self, module: &Module, args: &[TypeId]) -> Vec<String> {
+        let texture = args.iter().find_map(|&arg| module.types.as_texture(arg));
+        let mut overloads: Vec<_> = self.overloads().iter().collect();
+        overloads.sort_by_key(|overload| {
+            let takes_texture = texture.is_some_and(|it| overload.takes(it));
+            let fitting = overload.fitting_arguments(&module.types, args);
+            (!takes_texture, Reverse(fitting), overload.params.len().abs_diff(args.len()))
+        });
+        overloads.truncate(MOST_CANDIDATES);
+        let describe = |overload: &Overload| {
+            let texture = texture.filter(|&it| overload.takes(it));
+            Description { module, overload, texture }.of(self)
+        };
+        overloads.into_iter().map(describe).collect()
+    }
+}
+
+impl Overload {
+    fn takes(&self, texture: Texture) -> bool {
+        self.params.iter().any(|(_, pattern)| match pattern {
+            Pattern::Tex(classes, dimensions) => {
+                dimensions.contains(&texture.dimension)
+                    && classes.iter().any(|class| class.contains(texture))
+            }
+            _ => false,
+        })
+    }
+
+    fn mentions(&self, pattern: Pattern) -> bool {
+        self.params.iter().any(|param| param.1 == pattern)
+    }
+}
+
+struct Description<'a> {
+    module: &'a Module,
+    overload: &'a Overload,
+    /// The caller's texture, when the overload takes it, so that coordinates can be exact.
+    texture: Option<Texture>,
+}
+
+impl Description<'_> {
+    fn of(&self, builtin: Builtin) -> String {
+        let overload = self.overload;
+        let params = overload.params.iter().map(|&(name, it)| format!("{name}: {}", self.ty(it)));
+        let template = if builtin.is(BuiltinTraits::TEMPLATED) { "<U>" } else { "" };
+        let mut text = format!("`{builtin}{template}({})", params.collect::<Vec<_>>().join(", "));
+        if overload.result != Pattern::Is(TypeId::VOID) {
+            _ = write!(text, " -> {}", self.ty(overload.result));
+        }
+        text.push('`');
+
+        let scalars = one_of(overload.scalars.iter().filter(|it| !it.is_abstract()));
+        if overload.mentions(Pattern::AnyT) {
+            _ = write!(text, ", where `V` is `T` or `vecN<T>`, and `T` is {scalars}");
+        } else if !overload.scalars.is_empty() {
+            _ = write!(text, ", where `T` is {scalars}");
+        }
+        if builtin == Builtin::Bitcast {
+            text.push_str(", and `U` has the same size as `V`");
+        }
+        text
+    }
+
+    fn ty(&self, pattern: Pattern) -> String {
+        use Pattern::*;
+        let coordinates = self.texture.map(|it| it.dimension.coordinates());
+        let channel = self.texture.map_or("T", |it| it.scalar().name());
+        let text = match pattern {
+            Is(ty) => return self.module.type_name(ty).to_string(),
+            Tex(classes, dimensions) => match self.texture {
+                Some(texture) => return texture.to_string(),
+                None => return texture_names(classes, dimensions),
+            },
+            Position => return vector(coordinates, "f32"),
+            Address => return vector(coordinates, "i32 | u32"),
+            Offset => return vector(coordinates, "i32"),
+            Extent => return vector(self.texture.map(|it| it.dimension.extents()), "u32"),
+            Texel if self.texture.is_some_and(Texture::is_depth) => "f32",
+            Texel | Channels => return vector(Some(4), channel),
+            OneT | Pointee => "T",
+            AnyT => "V",
+            VecT => "vecN<T>",
+            Vec3T => "vec3<T>",
+            VecBool => "vecN<bool>",
+            Exponent => "i32 | vecN<i32>",
+            MatT => "matCxR<T>",
+            SquareT => "matNxN<T>",
+            Transposed => "matRxC<T>",
+            Integer => "i32 | u32",
+            FrexpResult => "{ fract, exp }",
+            ModfResult => "{ fract, whole }",
+            ExchangeResult => "{ old_value, exchanged }",
+            AtomicPointer => "ptr<storage | workgroup, atomic<T>, read_write>",
+            ArrayPointer => "ptr<storage, array<E>>",
+            BufferPointer => "ptr<AS, buffer>",
+            WorkgroupPointer => "ptr<workgroup, T>",
+            Template => "U",
+            TemplatePointer => "ptr<AS, U>",
+            Sampler => "sampler",
+            Comparison => "sampler_comparison",
+        };
+        text.to_owned()
+    }
+}
+
+fn vector(size: Option<u32>, scalar: &str) -> String {
+    match size {
+        Some(1) => scalar.to_owned(),
+        Some(size) => format!("vec{size}<{scalar}>"),
+        None => format!("vecN<{scalar}>"),
+    }
+}
+
+fn texture_names(classes: &[Class], dimensions: &[Dimension]) -> String {
+    let names = dimensions.iter().filter(|&&it| it != Dimension::Buffer).map(|it| it.name());
+    let shape = match dimensions {
+        [only] => only.name().to_owned(),
+        _ if dimensions == Dimension::ALL => "*".to_owned(),
+        _ => format!("{{{}}}", names.collect::<Vec<_>>().join(",")),
+    };
+    let name = |class: &Class| match class {
+        Class::Sampled => format!("texture_{shape}<T>"),
+        Class::Float => format!("texture_{shape}<f32>"),
+        Class::Multisampled => "texture_multisampled_2d<T>".to_owned(),
+        Class::Depth => format!("texture_depth_{shape}"),
+        Class::DepthMultisampled => "texture_depth_multisampled_2d".to_owned(),
+        Class::Storage => format!("texture_storage_{shape}<F, A>"),
+        Class::Readable => format!("texture_storage_{shape}<F, read | read_write>"),
+        Class::Writable => format!("texture_storage_{shape}<F, write | read_write>"),
+        Class::External => "texture_external".to_owned(),
+    };
+    classes.iter().map(name).collect::<Vec<_>>().join(" | ")
+}

@@ -1,0 +1,33 @@
+//! What the host may decide about checking.
+
+use crate::sem::Extensions;
+
+/// Options of [`resolve`](crate::resolve).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct ResolveOptions {
+    /// The extensions that a shader may use. By default, all.
+    pub extensions: Extensions,
+    /// What implicit-derivative sampling means outside a fragment shader.
+    pub implicit_lod: ImplicitLod,
+}
+
+impl Default for ResolveOptions {
+    fn default() -> Self {
+        ResolveOptions { extensions: Extensions::ALL, implicit_lod: ImplicitLod::default() }
+    }
+}
+
+/// What `textureSample`, `textureSampleBias` and `textureSampleCompare` mean when a vertex or
+/// compute shader reaches them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum ImplicitLod {
+    /// An error, as the specification says.
+    #[default]
+    Error,
+    /// They sample level 0, and need no uniform control flow.
+    LevelZero,
+}

@@ -1,0 +1,322 @@
+//! Expressions.
+
+use std::fmt::{self, Write};
+use std::ops::Index;
+
+use la_arena::{Arena, Idx, RawIdx};
+
+use super::{
+    BinaryOp, Builtin, ConstId, FunctionId, GlobalId, LocalId, OverrideId, Span, Symbol, TypeId,
+    UnaryOp, Uses, index_of,
+};
+
+/// Identifies an [`Expr`] within its [`Exprs`].
+pub type ExprId = Idx<Expr>;
+
+/// An expression with its type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Expr {
+    /// What it does.
+    pub kind: ExprKind,
+    /// What it gives: a value, a pointer, a reference, or [`TypeId::VOID`].
+    pub ty: TypeId,
+}
+
+/// What an [`Expr`] does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ExprKind {
+    /// A constant. The resolver folds every const-expression into one.
+    Const {
+        /// The value.
+        value: ConstId,
+        /// The `const` declaration that the source named here, as a hint for writers.
+        name: Option<Symbol>,
+    },
+    /// The value of an override.
+    Override(OverrideId),
+    /// A reference to a module-scope variable.
+    Global(GlobalId),
+    /// A reference to a local `var`, or the value of a `let` or a parameter.
+    Local(LocalId),
+    /// The value that a reference refers to: WGSL's load rule, made explicit. Textures and
+    /// samplers are loaded like any other value.
+    Load(ExprId),
+    /// `&e`: a reference as a pointer.
+    AddressOf(ExprId),
+    /// `*e`: a pointer as a reference. `p.x` and `p[i]` get one too.
+    Deref(ExprId),
+    /// A struct member or one vector component: a reference if `base` is one, else a value.
+    Member {
+        /// The struct or vector.
+        base: ExprId,
+        /// The position of the member or component.
+        index: u32,
+    },
+    /// `base[index]`: a reference if `base` is one, else a value. A constant index into a type of
+    /// fixed size is in range.
+    Index {
+        /// The array, matrix or vector.
+        base: ExprId,
+        /// An `i32` or `u32`.
+        index: ExprId,
+    },
+    /// Two to four components of a vector value. Only as the target of an assignment is `base`,
+    /// and so the swizzle, a reference; its components are then distinct.
+    Swizzle {
+        /// The vector.
+        base: ExprId,
+        /// The components.
+        swizzle: Swizzle,
+    },
+    /// A unary operator.
+    Unary {
+        /// The operator.
+        op: UnaryOp,
+        /// Its operand.
+        operand: ExprId,
+    },
+    /// A binary operator. Arithmetic may mix a scalar with a vector or matrix, as in WGSL.
+    Binary {
+        /// The operator.
+        op: BinaryOp,
+        /// The operand that runs first.
+        left: ExprId,
+        /// The other operand.
+        right: ExprId,
+    },
+    /// A composite from its parts: a vector from one scalar or from scalars and vectors, a matrix
+    /// from columns or from scalars, an array or a struct from all of its parts.
+    Construct(ExprList),
+    /// A scalar, vector or matrix converted to another component type.
+    Convert(ExprId),
+    /// A call of a function of the module. A pointer to a `buffer` may be passed for a pointer to
+    /// a smaller or runtime-sized one; all other arguments have their parameter's type.
+    Call {
+        /// The function.
+        function: FunctionId,
+        /// The arguments.
+        args: ExprList,
+    },
+    /// A call of a builtin function. The expression's type implies any template argument.
+    Builtin {
+        /// The function.
+        builtin: Builtin,
+        /// The arguments.
+        args: ExprList,
+    },
+}
+
+impl ExprKind {
+    /// A constant with no name.
+    #[inline]
+    pub fn constant(value: ConstId) -> ExprKind {
+        ExprKind::Const { value, name: None }
+    }
+}
+
+/// The components that a swizzle picks, each from 0 to 3.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Swizzle {
+    size: u8,
+    components: [u8; 4],
+}
+
+impl Swizzle {
+    /// A swizzle of one to four components.
+    pub fn new(picks: &[u8]) -> Swizzle {
+        let mut components = [0; 4];
+        components[..picks.len()].copy_from_slice(picks);
+        Swizzle { size: picks.len() as u8, components }
+    }
+
+    /// The components, in order.
+    #[inline]
+    pub fn components(&self) -> &[u8] {
+        &self.components[..self.size.into()]
+    }
+}
+
+/// Shows the swizzle with the letters `xyzw`.
+impl fmt::Display for Swizzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let letter = |&component: &u8| char::from(b"xyzw"[usize::from(component)]);
+        self.components().iter().map(letter).try_for_each(|letter| f.write_char(letter))
+    }
+}
+
+/// A list of expressions, pooled in an [`Exprs`]. Index that with it for a slice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ExprList(u32);
+
+/// The expressions of a function, or those at module scope. Index it with an [`ExprId`].
+#[derive(Clone, Debug, Default)]
+pub struct Exprs {
+    nodes: Arena<Expr>,
+    spans: Vec<Span>,
+    /// Each list is its length, disguised as an id, and then its items.
+    lists: Vec<ExprId>,
+    uses: Uses,
+    builtins: [u64; Builtin::ALL.len().div_ceil(64)],
+}
+
+impl Exprs {
+    pub(crate) fn with_capacity(nodes: usize, list_items: usize) -> Exprs {
+        Exprs {
+            nodes: Arena::with_capacity(nodes),
+            spans: Vec::with_capacity(nodes),
+            lists: Vec::with_capacity(list_items),
+            ..Exprs::default()
+        }
+    }
+
+    /// Adds an expression, which the caller must give exactly one parent.
+    #[inline]
+    pub fn add(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
+        let expr = Expr { kind, ty };
+        self.record(expr);
+        self.spans.push(span);
+        self.nodes.alloc(expr)
+    }
+
+    /// Overwrites the expression at `id`, so that its parent gets the new one.
+    pub fn replace(&mut self, id: ExprId, expr: Expr) {
+        if self.constant(id).is_some() {
+            // The constant may have been what spared its parent a check.
+            self.uses |= Uses::DYNAMIC_INDEX;
+        }
+        self.record(expr);
+        self.nodes[id] = expr;
+    }
+
+    /// Pools a list of expressions.
+    #[inline]
+    pub fn add_list(&mut self, items: &[ExprId]) -> ExprList {
+        let list = ExprList(self.lists.len() as u32);
+        self.lists.push(ExprId::from_raw(RawIdx::from_u32(items.len() as u32)));
+        self.lists.extend_from_slice(items);
+        list
+    }
+
+    /// The type of an expression.
+    #[inline]
+    pub fn ty(&self, id: ExprId) -> TypeId {
+        self.nodes[id].ty
+    }
+
+    /// Where an expression is in the source.
+    #[inline]
+    pub fn span(&self, id: ExprId) -> Span {
+        self.spans[index_of(id)]
+    }
+
+    /// The value of an expression, if it is a constant.
+    #[inline]
+    pub fn constant(&self, id: ExprId) -> Option<ConstId> {
+        match self.nodes[id].kind {
+            ExprKind::Const { value, .. } => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The reference inside a [`Load`](ExprKind::Load), or the expression itself when it is not
+    /// one.
+    ///
+    /// This is how a transform asks which variable an argument is: `textureLoad(t, ...)` passes
+    /// `Load(Global(t))`. Its twin on types is [`TypeId::unwrap_ref`].
+    #[inline]
+    pub fn unwrap_load(&self, id: ExprId) -> ExprId {
+        match self.nodes[id].kind {
+            ExprKind::Load(reference) => reference,
+            _ => id,
+        }
+    }
+
+    /// Calls `visit` with each operand of `id`, in the order that they run.
+    #[inline]
+    pub fn for_each_operand(&self, id: ExprId, mut visit: impl FnMut(ExprId)) {
+        use ExprKind::*;
+        match self.nodes[id].kind {
+            Const { .. } | Override(_) | Global(_) | Local(_) => {}
+            Load(only) | AddressOf(only) | Deref(only) | Convert(only) => visit(only),
+            Member { base: only, .. }
+            | Swizzle { base: only, .. }
+            | Unary { operand: only, .. } => {
+                visit(only);
+            }
+            Index { base: left, index: right } | Binary { left, right, .. } => {
+                visit(left);
+                visit(right);
+            }
+            Construct(args) | Call { args, .. } | Builtin { args, .. } => {
+                self[args].iter().copied().for_each(visit);
+            }
+        }
+    }
+
+    /// Calls `visit` with each expression in the tree at `root`, in the order that they run:
+    /// operands before what uses them.
+    pub fn walk(&self, root: ExprId, visit: &mut impl FnMut(ExprId, &Expr)) {
+        self.for_each_operand(root, |operand| self.walk(operand, visit));
+        visit(root, &self.nodes[root]);
+    }
+
+    /// Replaces the type of every expression with what `map` gives for it.
+    pub fn map_types(&mut self, mut map: impl FnMut(TypeId) -> TypeId) {
+        for expr in self.nodes.values_mut() {
+            expr.ty = map(expr.ty);
+        }
+    }
+
+    /// One more than the highest [`index_of`] an id, to size side tables with.
+    pub fn bound(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub(super) fn uses(&self) -> Uses {
+        self.uses
+    }
+
+    pub(super) fn may_call(&self, builtin: Builtin) -> bool {
+        self.builtins[builtin as usize / 64] >> (builtin as usize % 64) & 1 != 0
+    }
+
+    #[inline]
+    fn record(&mut self, expr: Expr) {
+        self.uses |= Uses::of_expr(self, expr);
+        if let ExprKind::Builtin { builtin, .. } = expr.kind {
+            self.builtins[builtin as usize / 64] |= 1 << (builtin as usize % 64);
+        }
+    }
+}
+
+impl Index<ExprId> for Exprs {
+    type Output = Expr;
+
+    #[inline]
+    fn index(&self, id: ExprId) -> &Expr {
+        &self.nodes[id]
+    }
+}
+
+impl Index<ExprList> for Exprs {
+    type Output = [ExprId];
+
+    #[inline]
+    fn index(&self, list: ExprList) -> &[ExprId] {
+        let start = list.0 as usize;
+        &self.lists[start + 1..][..index_of(self.lists[start])]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::sem::{Expr, Local, Stmt};
+
+    #[test]
+    fn nodes_stay_small() {
+        assert_eq!(size_of::<Expr>(), 16);
+        assert_eq!(size_of::<Stmt>(), 28);
+        assert_eq!(size_of::<Local>(), 20);
+    }
+}

@@ -1,0 +1,197 @@
+//! Functions and entry points.
+
+use la_arena::{Arena, Idx};
+use smalt_lang::Severity;
+
+use super::{
+    AddressSpace, BlockId, Builtin, Count, Expr, ExprId, Exprs, Io, Span, Stage, Stmts, Symbol,
+    TypeId, Uses, View,
+};
+
+/// Identifies a [`Function`] within its module.
+pub type FunctionId = Idx<Function>;
+
+/// Identifies a [`Local`] within its function.
+pub type LocalId = Idx<Local>;
+
+/// A function. It owns its expressions, statements and locals, so a clone is complete.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Function {
+    /// Its name. An entry point's is the name that a pipeline asks for.
+    pub name: Symbol,
+    /// Its parameters, in order.
+    pub params: Vec<Param>,
+    /// The type that it returns, or [`TypeId::VOID`].
+    pub result: TypeId,
+    /// The attributes of an entry point's result, unless that is a struct.
+    pub result_io: Io,
+    /// Set when it is an entry point.
+    pub entry_point: Option<EntryPoint>,
+    /// Whether it has `@must_use`.
+    pub must_use: bool,
+    /// The `@diagnostic` attributes that it needs to be valid.
+    pub filters: UniformityFilters,
+    /// Its outermost block.
+    pub body: BlockId,
+    /// Its expressions.
+    pub exprs: Exprs,
+    /// Its statements.
+    pub stmts: Stmts,
+    /// Its parameters, `let`s and `var`s.
+    pub locals: Arena<Local>,
+    /// Where its name is declared.
+    pub span: Span,
+}
+
+impl Function {
+    /// A function with no parameters, no result and an empty body.
+    pub fn new(name: Symbol) -> Function {
+        Function::with_arenas(name, Exprs::default(), Stmts::default(), Arena::new())
+    }
+
+    pub(crate) fn with_arenas(
+        name: Symbol,
+        exprs: Exprs,
+        mut stmts: Stmts,
+        locals: Arena<Local>,
+    ) -> Function {
+        Function {
+            name,
+            params: Vec::new(),
+            result: TypeId::VOID,
+            result_io: Io::default(),
+            entry_point: None,
+            must_use: false,
+            filters: UniformityFilters::default(),
+            body: stmts.add_block(),
+            exprs,
+            stmts,
+            locals,
+            span: Span::NONE,
+        }
+    }
+
+    /// Adds a parameter after the others.
+    pub fn add_param(&mut self, name: Symbol, ty: TypeId, io: Io) -> LocalId {
+        let local = self.locals.alloc(Local::new(name, LocalKind::Param, ty));
+        self.params.push(Param { local, io });
+        local
+    }
+
+    /// The stage that it is an entry point for.
+    pub fn stage(&self) -> Option<Stage> {
+        self.entry_point.map(|entry_point| entry_point.stage)
+    }
+
+    /// What it may contain.
+    #[inline]
+    pub fn uses(&self) -> Uses {
+        self.exprs.uses() | self.stmts.uses()
+    }
+
+    /// Whether it may call `builtin` directly. As with [`Uses`], only `false` is a promise.
+    #[inline]
+    pub fn may_call(&self, builtin: Builtin) -> bool {
+        self.exprs.may_call(builtin)
+    }
+
+    /// Calls `visit` with each expression of the body, operands before what uses them.
+    pub fn walk_exprs(&self, mut visit: impl FnMut(ExprId, &Expr)) {
+        self.stmts.walk(self.body, &mut |_, stmt| {
+            stmt.exprs().for_each(|root| self.exprs.walk(root, &mut visit));
+        });
+    }
+}
+
+/// A parameter of a [`Function`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Param {
+    /// Its name and type, and what expressions refer to it by.
+    pub local: LocalId,
+    /// Its attributes in an entry point, unless it is a struct.
+    pub io: Io,
+}
+
+/// How a [`Local`] is declared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LocalKind {
+    /// As a parameter.
+    Param,
+    /// By [`Stmt::Let`](super::Stmt::Let).
+    Let,
+    /// By [`Stmt::Var`](super::Stmt::Var).
+    Var,
+}
+
+/// A parameter, `let` or `var`.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Local {
+    /// Its name.
+    pub name: Symbol,
+    /// How it is declared.
+    pub kind: LocalKind,
+    /// The type of its value; for a `var`, the store type.
+    pub ty: TypeId,
+    /// Where its name is declared.
+    pub span: Span,
+}
+
+impl Local {
+    /// A local with no place in the source.
+    pub fn new(name: Symbol, kind: LocalKind, ty: TypeId) -> Local {
+        Local { name, kind, ty, span: Span::NONE }
+    }
+
+    /// The type of an expression that names it: a reference for a `var`.
+    #[inline]
+    pub fn expr_type(&self) -> TypeId {
+        match self.kind {
+            LocalKind::Var => TypeId::reference(View::new(AddressSpace::Function, self.ty)),
+            LocalKind::Param | LocalKind::Let => self.ty,
+        }
+    }
+}
+
+/// What makes a [`Function`] an entry point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EntryPoint {
+    /// Its stage.
+    pub stage: Stage,
+    /// `@workgroup_size`, with ones for what the source leaves out and outside compute.
+    pub workgroup_size: [Count; 3],
+    /// `@subgroup_size`
+    pub subgroup_size: Option<Count>,
+}
+
+impl EntryPoint {
+    /// An entry point whose workgroup, if it has one, is a single invocation.
+    pub fn new(stage: Stage) -> EntryPoint {
+        EntryPoint { stage, workgroup_size: [Count::Fixed(1); 3], subgroup_size: None }
+    }
+
+    /// The workgroup size, unless an override still decides it.
+    pub fn fixed_workgroup_size(&self) -> Option<[u32; 3]> {
+        let [x, y, z] = self.workgroup_size;
+        Some([x.fixed()?, y.fixed()?, z.fixed()?])
+    }
+}
+
+/// The severity of each uniformity rule; `None` is `off`. In a [`Function`] it is the mildest
+/// that the source sets for any of the calls in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UniformityFilters {
+    /// `derivative_uniformity`
+    pub derivative: Option<Severity>,
+    /// `subgroup_uniformity`
+    pub subgroup: Option<Severity>,
+}
+
+impl Default for UniformityFilters {
+    fn default() -> Self {
+        UniformityFilters { derivative: Some(Severity::Error), subgroup: Some(Severity::Error) }
+    }
+}

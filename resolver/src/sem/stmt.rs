@@ -1,0 +1,387 @@
+//! Statements, and the blocks that order them.
+
+use std::iter::successors;
+use std::ops::Index;
+
+use la_arena::{Arena, Idx, RawIdx};
+
+use super::{BinaryOp, ConstId, ExprId, LocalId, Span, Uses, index_of};
+
+/// Identifies a [`Stmt`] within its function.
+pub type StmtId = Idx<Stmt>;
+
+/// Identifies a list of statements, which is also a scope, within its function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BlockId(u32);
+
+/// A statement. The resolver keeps those that cannot be reached, as after a `return`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stmt {
+    /// `let local = value;`, where the value may be a pointer, texture or sampler.
+    Let {
+        /// What it declares.
+        local: LocalId,
+        /// The value.
+        value: ExprId,
+    },
+    /// `var local = initializer;`. Each time it runs, it sets the variable anew.
+    Var {
+        /// What it declares.
+        local: LocalId,
+        /// The first value; zero if there is none.
+        initializer: Option<ExprId>,
+    },
+    /// `target = value;`
+    Assign {
+        /// A reference, which runs before `value`.
+        target: ExprId,
+        /// What to store.
+        value: ExprId,
+    },
+    /// A compound assignment, increment or decrement: runs `current` and `value`, and stores the
+    /// result of `op` through the reference that `current` loaded, without evaluating it again.
+    Update {
+        /// A [`Load`](super::ExprKind::Load) of the target; `unwrap_load` gives the target.
+        current: ExprId,
+        /// The operator.
+        op: BinaryOp,
+        /// The right operand.
+        value: ExprId,
+    },
+    /// Runs an expression and drops its result: a call statement or `_ = e;`.
+    Evaluate(ExprId),
+    /// `if`. An `else if` is an `If` alone in `reject`.
+    If {
+        /// A `bool`.
+        condition: ExprId,
+        /// Runs when it is true.
+        accept: BlockId,
+        /// Runs when it is false; it may be empty.
+        reject: BlockId,
+    },
+    /// `switch`. Exactly one case has [`Selector::Default`], and none falls through.
+    Switch {
+        /// An `i32` or `u32`.
+        selector: ExprId,
+        /// The cases.
+        cases: CaseList,
+    },
+    /// `loop`, `for` or `while`.
+    Loop(Loop),
+    /// A nested scope.
+    Block(BlockId),
+    /// Leaves the nearest loop or `switch`.
+    Break,
+    /// Goes to the nearest loop's `continuing`.
+    Continue,
+    /// Leaves the function.
+    Return(Option<ExprId>),
+    /// Makes the invocation a helper. It goes on running.
+    Discard,
+}
+
+/// The one form of all of WGSL's loops. Each part sees the declarations of those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Loop {
+    /// Runs once.
+    pub initializer: BlockId,
+    /// Runs before each iteration, and ends the loop when it is false.
+    pub condition: Option<ExprId>,
+    /// The iteration.
+    pub body: BlockId,
+    /// Runs after the body, and after a `continue`.
+    pub continuing: BlockId,
+    /// Runs after `continuing`, and ends the loop when it is true.
+    pub break_if: Option<ExprId>,
+}
+
+/// A value that a [`Case`] matches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Selector {
+    /// A constant of the selector's type.
+    Value(ConstId),
+    /// Whatever no case names.
+    Default,
+}
+
+/// One clause of a `switch`. [`Stmts::selectors`] gives the values that it matches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Case {
+    selectors: (u32, u32),
+    /// What it runs.
+    pub body: BlockId,
+}
+
+/// The cases of a `switch`, pooled in a [`Stmts`]. Index that with it for a slice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CaseList(u32, u32);
+
+/// An optional [`StmtId`] in four bytes.
+#[derive(Clone, Copy, Debug)]
+struct Link(u32);
+
+impl Link {
+    const NONE: Link = Link(u32::MAX);
+
+    #[inline]
+    fn to(id: StmtId) -> Link {
+        Link(id.into_raw().into_u32())
+    }
+
+    #[inline]
+    fn get(self) -> Option<StmtId> {
+        (self.0 != u32::MAX).then(|| StmtId::from_raw(RawIdx::from_u32(self.0)))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    block: BlockId,
+    previous: Link,
+    next: Link,
+    span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Ends {
+    first: Link,
+    last: Link,
+}
+
+/// The statements of a function. Index it with a [`StmtId`].
+///
+/// A block is a linked list, so adding or removing a statement takes constant time and disturbs
+/// no id.
+#[derive(Clone, Debug, Default)]
+pub struct Stmts {
+    nodes: Arena<Stmt>,
+    places: Vec<Place>,
+    blocks: Vec<Ends>,
+    cases: Vec<Case>,
+    selectors: Vec<Selector>,
+    uses: Uses,
+}
+
+impl Stmts {
+    pub(crate) fn with_capacity(statements: usize, blocks: usize) -> Stmts {
+        Stmts {
+            nodes: Arena::with_capacity(statements),
+            places: Vec::with_capacity(statements),
+            blocks: Vec::with_capacity(blocks),
+            ..Stmts::default()
+        }
+    }
+
+    /// Adds an empty block.
+    #[inline]
+    pub fn add_block(&mut self) -> BlockId {
+        self.blocks.push(Ends { first: Link::NONE, last: Link::NONE });
+        BlockId(self.blocks.len() as u32 - 1)
+    }
+
+    /// Pools the cases of a `switch`: for each, what it matches and what it runs.
+    pub fn add_cases<'a>(
+        &mut self,
+        cases: impl IntoIterator<Item = (&'a [Selector], BlockId)>,
+    ) -> CaseList {
+        let first = self.cases.len() as u32;
+        for (selectors, body) in cases {
+            let start = self.selectors.len() as u32;
+            self.selectors.extend_from_slice(selectors);
+            self.cases.push(Case { selectors: (start, self.selectors.len() as u32), body });
+        }
+        CaseList(first, self.cases.len() as u32)
+    }
+
+    /// The values that a case matches.
+    pub fn selectors(&self, case: Case) -> &[Selector] {
+        &self.selectors[case.selectors.0 as usize..case.selectors.1 as usize]
+    }
+
+    /// Adds a statement at the end of `block`.
+    #[inline]
+    pub fn push(&mut self, block: BlockId, stmt: Stmt, span: Span) -> StmtId {
+        self.insert(block, None, stmt, span)
+    }
+
+    /// Adds a statement to `block`: before `next`, which must be in it, or else at the end.
+    #[inline]
+    pub fn insert(
+        &mut self,
+        block: BlockId,
+        next: Option<StmtId>,
+        stmt: Stmt,
+        span: Span,
+    ) -> StmtId {
+        self.uses |= Uses::of_stmt(stmt);
+        self.places.push(Place { block, previous: Link::NONE, next: Link::NONE, span });
+        let id = self.nodes.alloc(stmt);
+        self.link(id, block, next);
+        id
+    }
+
+    /// Overwrites the statement at `id`.
+    pub fn replace(&mut self, id: StmtId, stmt: Stmt) {
+        self.uses |= Uses::of_stmt(stmt);
+        self.nodes[id] = stmt;
+    }
+
+    /// Takes a statement out of its block. It must be in one.
+    pub fn remove(&mut self, id: StmtId) {
+        let Place { block, previous, next, .. } = self.places[index_of(id)];
+        *self.link_after(block, previous) = next;
+        *self.link_before(block, next) = previous;
+    }
+
+    /// Moves a statement into `block`: before `next`, or else to the end.
+    pub fn relocate(&mut self, id: StmtId, block: BlockId, next: Option<StmtId>) {
+        self.remove(id);
+        self.link(id, block, next);
+    }
+
+    /// The statements of a block, in order.
+    #[inline]
+    pub fn iter(&self, block: BlockId) -> impl Iterator<Item = StmtId> + '_ {
+        successors(self.first(block), |&id| self.next(id))
+    }
+
+    /// The first statement of a block.
+    #[inline]
+    pub fn first(&self, block: BlockId) -> Option<StmtId> {
+        self.blocks[block.0 as usize].first.get()
+    }
+
+    /// The last statement of a block.
+    #[inline]
+    pub fn last(&self, block: BlockId) -> Option<StmtId> {
+        self.blocks[block.0 as usize].last.get()
+    }
+
+    /// The statement of a block that has exactly one.
+    pub fn only(&self, block: BlockId) -> Option<StmtId> {
+        self.first(block).filter(|&first| self.next(first).is_none())
+    }
+
+    /// Whether a block has no statement.
+    #[inline]
+    pub fn is_empty(&self, block: BlockId) -> bool {
+        self.first(block).is_none()
+    }
+
+    /// The statement after `id` in its block.
+    #[inline]
+    pub fn next(&self, id: StmtId) -> Option<StmtId> {
+        self.places[index_of(id)].next.get()
+    }
+
+    /// The statement before `id` in its block.
+    pub fn previous(&self, id: StmtId) -> Option<StmtId> {
+        self.places[index_of(id)].previous.get()
+    }
+
+    /// The block that holds a statement.
+    pub fn block_of(&self, id: StmtId) -> BlockId {
+        self.places[index_of(id)].block
+    }
+
+    /// Where a statement is in the source.
+    #[inline]
+    pub fn span(&self, id: StmtId) -> Span {
+        self.places[index_of(id)].span
+    }
+
+    /// Calls `visit` with each block directly inside a statement, in source order.
+    #[inline]
+    pub fn for_each_block(&self, id: StmtId, mut visit: impl FnMut(BlockId)) {
+        match self.nodes[id] {
+            Stmt::If { accept, reject, .. } => [accept, reject].into_iter().for_each(visit),
+            Stmt::Switch { cases, .. } => self[cases].iter().for_each(|case| visit(case.body)),
+            Stmt::Loop(it) => [it.initializer, it.body, it.continuing].into_iter().for_each(visit),
+            Stmt::Block(block) => visit(block),
+            _ => {}
+        }
+    }
+
+    /// Calls `visit` with each statement in `block` at any depth, outer ones first.
+    pub fn walk(&self, block: BlockId, visit: &mut impl FnMut(StmtId, &Stmt)) {
+        for id in self.iter(block) {
+            visit(id, &self.nodes[id]);
+            self.for_each_block(id, |inner| self.walk(inner, visit));
+        }
+    }
+
+    /// One more than the highest [`index_of`] an id, to size side tables with.
+    pub fn bound(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub(super) fn uses(&self) -> Uses {
+        self.uses
+    }
+
+    #[inline]
+    fn link(&mut self, id: StmtId, block: BlockId, next: Option<StmtId>) {
+        let next = next.map_or(Link::NONE, Link::to);
+        let previous = std::mem::replace(self.link_before(block, next), Link::to(id));
+        *self.link_after(block, previous) = Link::to(id);
+        let place = &mut self.places[index_of(id)];
+        *place = Place { block, previous, next, span: place.span };
+    }
+
+    /// The link that leads on from `statement`, or from the start of `block`.
+    #[inline]
+    fn link_after(&mut self, block: BlockId, statement: Link) -> &mut Link {
+        match statement.get() {
+            Some(id) => &mut self.places[index_of(id)].next,
+            None => &mut self.blocks[block.0 as usize].first,
+        }
+    }
+
+    /// The link that leads back from `statement`, or from the end of `block`.
+    #[inline]
+    fn link_before(&mut self, block: BlockId, statement: Link) -> &mut Link {
+        match statement.get() {
+            Some(id) => &mut self.places[index_of(id)].previous,
+            None => &mut self.blocks[block.0 as usize].last,
+        }
+    }
+}
+
+impl Stmt {
+    /// The expressions that the statement itself holds, in the order that they run.
+    #[inline]
+    pub fn exprs(&self) -> impl Iterator<Item = ExprId> + use<> {
+        let (first, second) = match *self {
+            Stmt::Let { value: only, .. }
+            | Stmt::Evaluate(only)
+            | Stmt::If { condition: only, .. }
+            | Stmt::Switch { selector: only, .. } => (Some(only), None),
+            Stmt::Var { initializer: value, .. } | Stmt::Return(value) => (value, None),
+            Stmt::Assign { target: first, value } | Stmt::Update { current: first, value, .. } => {
+                (Some(first), Some(value))
+            }
+            Stmt::Loop(it) => (it.condition, it.break_if),
+            Stmt::Block(_) | Stmt::Break | Stmt::Continue | Stmt::Discard => (None, None),
+        };
+        first.into_iter().chain(second)
+    }
+}
+
+impl Index<StmtId> for Stmts {
+    type Output = Stmt;
+
+    #[inline]
+    fn index(&self, id: StmtId) -> &Stmt {
+        &self.nodes[id]
+    }
+}
+
+impl Index<CaseList> for Stmts {
+    type Output = [Case];
+
+    #[inline]
+    fn index(&self, list: CaseList) -> &[Case] {
+        &self.cases[list.0 as usize..list.1 as usize]
+    }
+}

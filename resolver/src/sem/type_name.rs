@@ -1,0 +1,54 @@
+//! Types as WGSL spells them.
+
+use std::fmt::{self, Display};
+
+use super::{AddressSpace, Count, Module, Type, TypeId};
+
+impl Module {
+    /// A type as WGSL spells it, for messages and for the text of helper functions.
+    pub fn type_name(&self, ty: TypeId) -> impl Display + '_ {
+        fmt::from_fn(move |f| match self.types.get(ty) {
+            Type::Void => f.write_str("void"),
+            Type::Scalar(scalar) => write!(f, "{scalar}"),
+            Type::Vector { size, scalar } => write!(f, "vec{size}<{scalar}>"),
+            Type::Matrix { columns, rows, scalar } => write!(f, "mat{columns}x{rows}<{scalar}>"),
+            Type::Atomic(scalar) => write!(f, "atomic<{scalar}>"),
+            Type::Array { element, count: Count::Runtime } => {
+                write!(f, "array<{}>", self.nested_name(element))
+            }
+            Type::Array { element, count } => {
+                write!(f, "array<{}, {}>", self.nested_name(element), self.count_name(count))
+            }
+            Type::Struct(id) => f.write_str(&self.names[self.types[id].name]),
+            Type::Buffer(Count::Runtime) => f.write_str("buffer"),
+            Type::Buffer(size) => write!(f, "buffer<{}>", self.count_name(size)),
+            Type::Sampler { comparison: false } => f.write_str("sampler"),
+            Type::Sampler { comparison: true } => f.write_str("sampler_comparison"),
+            Type::Texture(texture) => write!(f, "{texture}"),
+            Type::Pointer(view) | Type::Reference(view) => {
+                let kind = if ty.is_pointer() { "ptr" } else { "ref" };
+                write!(f, "{kind}<{}, {}", view.space, self.nested_name(view.store))?;
+                if view.space == AddressSpace::Storage {
+                    write!(f, ", {}", view.access)?;
+                }
+                f.write_str(">")
+            }
+        })
+    }
+
+    /// Boxed, because an `impl Display` cannot contain itself.
+    fn nested_name(&self, ty: TypeId) -> Box<dyn Display + '_> {
+        Box::new(self.type_name(ty))
+    }
+
+    fn count_name(&self, count: Count) -> impl Display + '_ {
+        fmt::from_fn(move |f| match count {
+            Count::Fixed(count) => write!(f, "{count}"),
+            Count::Override(id) => match self.overrides.get(id).and_then(|it| it.name) {
+                Some(name) => f.write_str(&self.names[name]),
+                None => f.write_str("[override-expression]"),
+            },
+            Count::Runtime => Ok(()),
+        })
+    }
+}

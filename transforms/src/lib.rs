@@ -1,0 +1,1 @@
+//! Smalt's shader transforms, and the kit for writing more.

@@ -1,0 +1,1 @@
+//! Smalt's SPIR-V, HLSL and WGSL writers.
