@@ -2,8 +2,6 @@
 
 /// Bytes of source text.
 pub const SOURCE_BYTES: usize = 16 << 20;
-/// Nested brackets of all kinds, and open template lists.
-pub const BRACKET_DEPTH: usize = 1024;
 /// Levels of one expression tree. Each term of an unparenthesised sum is one level.
 pub const EXPRESSION_DEPTH: u32 = 512;
 /// Levels of nested statements. Each `else if` is one level.

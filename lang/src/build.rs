@@ -1,0 +1,234 @@
+//! The grammar's actions: building the tree, and the syntax rules that the grammar leaves out.
+
+use la_arena::{Arena, Idx, IdxRange, RawIdx};
+
+use crate::ast::*;
+use crate::token::Token;
+use crate::{BinaryOp, Diagnostic, Names, Span, UnaryOp, identifier, limits, number};
+
+/// Where an unfinished list starts on its stack. Inner lists finish first, so one stack for each
+/// type of item serves them all.
+#[derive(Clone, Copy)]
+pub struct Mark(u32);
+
+pub struct Builder<'s> {
+    source: &'s str,
+    pub(crate) ast: Ast,
+    pub(crate) errors: Vec<Diagnostic>,
+    unfinished: Lists,
+    /// Where the last declaration ended, once there is one.
+    declared: Option<(usize, Counts)>,
+}
+
+impl<'s> Builder<'s> {
+    pub(crate) fn new(source: &'s str) -> Self {
+        // Each divisor is a little under the bytes that dense shaders spend on one such node.
+        let per = |bytes: usize| source.len() / bytes + 4;
+        let ast = Ast {
+            names: Names::with_capacity(per(64).max(per(16).min(256))),
+            directives: Vec::new(),
+            declarations: Vec::with_capacity(per(96).min(256)),
+            exprs: Arena::with_capacity(per(6)),
+            stmts: Arena::with_capacity(per(32)),
+            blocks: Arena::with_capacity(per(128)),
+            variables: Arena::with_capacity(per(56)),
+            lists: Lists {
+                exprs: Vec::with_capacity(per(14)),
+                stmts: Vec::with_capacity(per(32)),
+                attributes: Vec::with_capacity(per(64).min(128)),
+                fields: Vec::with_capacity(per(64).min(128)),
+                cases: Vec::new(),
+            },
+        };
+        let unfinished = Lists {
+            exprs: Vec::with_capacity(32),
+            stmts: Vec::with_capacity(per(32)),
+            fields: Vec::with_capacity(16),
+            ..Lists::default()
+        };
+        Builder { source, ast, errors: Vec::new(), unfinished, declared: None }
+    }
+
+    #[cold]
+    pub(crate) fn report(&mut self, error: Diagnostic) {
+        if self.errors.len() <= limits::MESSAGES {
+            self.errors.push(error);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn start<T: Listed>(&mut self, item: T) -> Mark {
+        let mark = Mark(T::pool(&mut self.unfinished).len() as u32);
+        self.push(mark, item)
+    }
+
+    #[inline]
+    pub(crate) fn push<T: Listed>(&mut self, mark: Mark, item: T) -> Mark {
+        T::pool(&mut self.unfinished).push(item);
+        mark
+    }
+
+    #[inline]
+    pub(crate) fn list<T: Listed>(&mut self, mark: Mark) -> List<T> {
+        let (stack, pool) = (T::pool(&mut self.unfinished), T::pool(&mut self.ast.lists));
+        let start = pool.len();
+        pool.extend(stack.drain(mark.0 as usize..));
+        List::new(start, pool.len())
+    }
+
+    /// A bad name is reported once, where it first appears.
+    #[inline]
+    pub(crate) fn ident(&mut self, span: Span) -> Ident {
+        let text = &self.source[span.range()];
+        let known = self.ast.names.len();
+        let symbol = self.ast.names.intern(text);
+        if symbol.index() == known
+            && let Some(message) = identifier::name_error(text)
+        {
+            self.report(Diagnostic::error(span, message));
+        }
+        Ident { symbol, span }
+    }
+
+    #[inline]
+    pub(crate) fn expr(&mut self, kind: ExprKind, span: Span) -> ExprId {
+        self.ast.exprs.alloc(Expr { kind, span })
+    }
+
+    pub(crate) fn number(&mut self, token: Token, span: Span) -> ExprId {
+        let number = number::parse(token, &self.source[span.range()]).unwrap_or_else(|message| {
+            self.report(Diagnostic::error(span, message));
+            Number::AbstractInt(0)
+        });
+        self.expr(ExprKind::Number(number), span)
+    }
+
+    pub(crate) fn negate(&mut self, operand: ExprId, span: Span) -> ExprId {
+        self.expr(ExprKind::Unary { op: UnaryOp::Negate, operand }, span)
+    }
+
+    #[inline]
+    pub(crate) fn parenthesise(&mut self, id: ExprId) -> ExprId {
+        if let ExprKind::Binary { parenthesised, .. } = &mut self.ast.exprs[id].kind {
+            *parenthesised = true;
+        }
+        id
+    }
+
+    /// Extends the chain of operators `left` by `op right`; `span` covers them all.
+    ///
+    /// An operator that binds tighter than the root of `left` sinks into its right operand, which
+    /// takes at most one step for each level of precedence.
+    pub(crate) fn binary(
+        &mut self,
+        left: ExprId,
+        op: BinaryOp,
+        right: ExprId,
+        span: Span,
+    ) -> ExprId {
+        if let ExprKind::Binary { op: root, parenthesised: false, left: first, right: second } =
+            self.ast[left].kind
+        {
+            let sinks = op.precedence() > root.precedence();
+            let is_allowed = if sinks { root.accepts_right(op) } else { op.accepts_left(root) };
+            if !is_allowed {
+                self.report(mixed_operators(root, op, span));
+            } else if sinks {
+                let inner = self.ast[second].span.to(span);
+                let second = self.binary(second, op, right, inner);
+                let kind =
+                    ExprKind::Binary { op: root, parenthesised: false, left: first, right: second };
+                self.ast.exprs[left] = Expr { kind, span };
+                return left;
+            }
+        }
+        self.expr(ExprKind::Binary { op, parenthesised: false, left, right }, span)
+    }
+
+    #[inline]
+    pub(crate) fn stmt(&mut self, kind: StmtKind, span: Span) -> StmtId {
+        self.ast.stmts.alloc(Stmt { kind, span })
+    }
+
+    pub(crate) fn call_statement(&mut self, call: ExprId, span: Span) -> StmtId {
+        let expr = self.ast[call];
+        if !matches!(expr.kind, ExprKind::Call { .. }) || expr.span != span {
+            let error = Diagnostic::error(span, "an expression cannot stand alone as a statement");
+            self.report(error.with_help("to evaluate it and drop the result, write `_ = ...;`"));
+        }
+        self.stmt(StmtKind::Call(call), span)
+    }
+
+    pub(crate) fn block(
+        &mut self,
+        attributes: List<Attribute>,
+        statements: List<StmtId>,
+        span: Span,
+    ) -> BlockId {
+        self.ast.blocks.alloc(Block { attributes, statements, span })
+    }
+
+    #[inline]
+    pub(crate) fn variable(
+        &mut self,
+        kind: VariableKind,
+        template: List<ExprId>,
+        name: Ident,
+        ty: Option<ExprId>,
+        initializer: Option<ExprId>,
+    ) -> VariableId {
+        let attributes = List::EMPTY;
+        self.ast.variables.alloc(Variable { attributes, kind, template, name, ty, initializer })
+    }
+
+    pub(crate) fn declare_variable(&mut self, attributes: List<Attribute>, id: VariableId) {
+        self.ast.variables[id].attributes = attributes;
+        self.declare(DeclarationKind::Variable(id));
+    }
+
+    pub(crate) fn declare(&mut self, kind: DeclarationKind) {
+        let ast = &mut self.ast;
+        let totals = Counts {
+            statements: ast.stmts.len(),
+            blocks: ast.blocks.len(),
+            variables: ast.variables.len(),
+            listed_exprs: ast.lists.exprs.len(),
+        };
+        let (first, before) = self.declared.replace((ast.exprs.len(), totals)).unwrap_or_default();
+        let counts = Counts {
+            statements: totals.statements - before.statements,
+            blocks: totals.blocks - before.blocks,
+            variables: totals.variables - before.variables,
+            listed_exprs: totals.listed_exprs - before.listed_exprs,
+        };
+        let id = |index: usize| Idx::from_raw(RawIdx::from_u32(index as u32));
+        let exprs = IdxRange::new(id(first)..id(ast.exprs.len()));
+        ast.declarations.push(Declaration { kind, exprs, counts });
+    }
+
+    pub(crate) fn end_directives(&mut self) {
+        self.declared.get_or_insert_default();
+    }
+
+    pub(crate) fn directive(&mut self, directive: Directive) {
+        let (Directive::Enable(words) | Directive::Requires(words) | Directive::Diagnostic(words)) =
+            directive;
+        if self.declared.is_some() {
+            let span = self.ast[self.ast[words][0]].span;
+            self.report(Diagnostic::error(span, "directives must come before all declarations"));
+        }
+        self.ast.directives.push(directive);
+    }
+}
+
+#[cold]
+fn mixed_operators(first: BinaryOp, second: BinaryOp, span: Span) -> Diagnostic {
+    let (one, two) = (first.symbol(), second.symbol());
+    if first.is_comparison() && second.is_comparison() {
+        return Diagnostic::error(span, "comparisons cannot be chained")
+            .with_help(format!("write `a {one} b && b {two} c`, or add parentheses"));
+    }
+    let verb = if first == second { "chaining" } else { "mixing" };
+    Diagnostic::error(span, format!("{verb} `{one}` and `{two}` needs parentheses"))
+        .with_help(format!("write `(a {one} b) {two} c` or `a {one} (b {two} c)`"))
+}

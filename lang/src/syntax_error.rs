@@ -1,0 +1,167 @@
+//! Saying what the parser wanted, in the user's terms.
+
+use crate::token::Token;
+use crate::tokens::Spanned;
+use crate::{Diagnostic, Span, identifier};
+
+/// A place where the parser could not go on.
+pub(crate) struct SyntaxError<'a> {
+    pub source: &'a str,
+    pub tokens: &'a [Spanned],
+    /// The index of the token that it refused, or the number of tokens at the end of the source.
+    pub position: usize,
+    /// The terminals of the grammar that it could have taken, each in quotes.
+    pub expected: &'a [String],
+}
+
+impl SyntaxError<'_> {
+    pub fn diagnose(&self) -> Diagnostic {
+        let Some(&(start, token, end)) = self.tokens.get(self.position) else {
+            return self.at_end();
+        };
+        let (span, text) = (Span::new(start, end), self.text(0));
+        let error = match token {
+            Token::OpenComment => {
+                return Diagnostic::error(
+                    Span::new(start, start + 2),
+                    "this comment is never closed",
+                )
+                .with_help("block comments nest, so each `/*` needs its own `*/`");
+            }
+            Token::Invalid => {
+                let character = text.chars().next().unwrap_or_default();
+                Diagnostic::error(span, identifier::stray_character(character))
+            }
+            _ if self.lacks_semicolon() => {
+                return Diagnostic::error(self.span(-1), "expected `;` after this");
+            }
+            _ if identifier::is_reserved(text) => {
+                Diagnostic::error(span, format!("`{text}` is a reserved word"))
+            }
+            _ => Diagnostic::error(span, format!("expected {}, found `{text}`", self.wanted())),
+        };
+        error.with_optional_help(self.habit())
+    }
+
+    fn at_end(&self) -> Diagnostic {
+        let message = format!("expected {}, found the end of the source", self.wanted());
+        let error = Diagnostic::error(self.span(-1), message);
+        let mut open = Vec::new();
+        for &(start, token, end) in self.tokens {
+            match token {
+                Token::OpenBrace => open.push(Span::new(start, end)),
+                Token::CloseBrace => _ = open.pop(),
+                _ => {}
+            }
+        }
+        match open.pop() {
+            Some(brace) => error.with_note(brace, "this `{` is never closed"),
+            None => error,
+        }
+    }
+
+    fn lacks_semicolon(&self) -> bool {
+        let between = Span::new(self.span(-1).end, self.span(0).start);
+        let ends_line = self.source[between.range()].contains(crate::span::is_line_break);
+        self.expects(";") && !self.expects("const_assert") && (ends_line || self.text(0) == "}")
+    }
+
+    fn wanted(&self) -> String {
+        if self.expects("struct") {
+            return "a declaration".to_owned();
+        }
+        if self.expects("return") {
+            return "a statement or `}`".to_owned();
+        }
+        if self.expects("true") {
+            return "an expression".to_owned();
+        }
+        if self.expects("op=") {
+            return "`=` or a call".to_owned();
+        }
+        if self.expects("name") {
+            let is_type = matches!(self.text(-1), ":" | "->" | "=");
+            return if is_type { "a type" } else { "a name" }.to_owned();
+        }
+
+        // What could only lengthen the phrase before the error is rarely what was meant.
+        let lengthens = |terminal: &&str| match *terminal {
+            "operator" | "-" | "--" | "*" | "&" | "." | "[" | "<" | "@" => true,
+            "(" => self.expects("<") || self.expects("operator") || self.expects("@"),
+            _ => false,
+        };
+        let terminals = self.terminals().filter(|terminal| !lengthens(terminal));
+        let mut names: Vec<_> = terminals.map(|terminal| format!("`{terminal}`")).collect();
+        match names.pop() {
+            Some(last) if !names.is_empty() => format!("{} or {last}", names.join(", ")),
+            last => last.unwrap_or_else(|| "something else".to_owned()),
+        }
+    }
+
+    /// Advice for a habit from GLSL, HLSL, C or early WGSL.
+    fn habit(&self) -> Option<String> {
+        let (previous, found, next) = (self.text(-1), self.text(0), self.text(1));
+        let is_name = |offset| self.token(offset).is_some_and(|token| token.1 == Token::Name);
+        let at_module_scope = self.expects("struct");
+        let advice = match (previous, found, next) {
+            (_, "?", _) => "WGSL has no `c ? a : b`; write `select(b, a, c)`",
+            (_, "#", _) => "WGSL has no preprocessor; use `const`, `override` or `alias`",
+            (_, "[", "[") => "attributes are written `@location(0)`, not `[[location(0)]]`",
+            (_, "type" | "typedef", _) => "a type is given a name with `alias Name = T;`",
+            (_, "++", _) => "`++` is a statement, written after its target: `i++;`",
+            (_, ";", _) if self.expects(",") && self.expects("}") => {
+                "struct members are separated by `,`"
+            }
+            (_, "=", _) if self.expects("{") => "to compare, write `==`",
+            (_, "{", _) if previous == "=" => {
+                "build a value with its constructor: `array(1, 2, 3)`"
+            }
+            ("do", "{", _) => "write `loop { ... continuing { break if !(condition); } }`",
+            _ if at_module_scope && is_name(0) && is_name(1) && self.text(2) == "(" => {
+                return Some(format!("a function is declared as `fn {next}(...) -> T`"));
+            }
+            _ if at_module_scope && is_name(0) && is_name(1) => {
+                "a declaration starts with `var`, `const`, `override`, `alias`, `struct` or `fn`"
+            }
+            _ if is_name(-1) && is_name(0) && self.expects("op=") => {
+                return Some(format!(
+                    "a variable is declared as `var {found}: T` or `let {found}`"
+                ));
+            }
+            _ if is_name(-1) && is_name(0) && self.expects(":") => {
+                return Some(format!("the type comes after the name: `{found}: T`"));
+            }
+            _ if self.expects("{") && self.expects("operator") => "a body always needs braces",
+            (_, _, _) if self.expects("name") && self.is_keyword() => {
+                return Some(format!("`{found}` is a keyword, so it cannot be a name"));
+            }
+            _ => return None,
+        };
+        Some(advice.to_owned())
+    }
+
+    fn is_keyword(&self) -> bool {
+        let is_name = self.token(0).is_some_and(|token| token.1 == Token::Name);
+        !is_name && !self.expects("true") && self.text(0).starts_with(char::is_alphabetic)
+    }
+
+    fn terminals(&self) -> impl Iterator<Item = &str> {
+        self.expected.iter().map(|terminal| terminal.trim_matches('"'))
+    }
+
+    fn expects(&self, terminal: &str) -> bool {
+        self.terminals().any(|it| it == terminal)
+    }
+
+    fn token(&self, offset: isize) -> Option<Spanned> {
+        self.tokens.get(self.position.checked_add_signed(offset)?).copied()
+    }
+
+    fn span(&self, offset: isize) -> Span {
+        self.token(offset).map_or(Span::NONE, |(start, _, end)| Span::new(start, end))
+    }
+
+    fn text(&self, offset: isize) -> &str {
+        &self.source[self.span(offset).range()]
+    }
+}
