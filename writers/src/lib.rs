@@ -1,1 +1,5 @@
 //! Smalt's SPIR-V, HLSL and WGSL writers.
+
+mod names;
+mod text;
+pub mod wgsl;

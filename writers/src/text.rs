@@ -1,0 +1,92 @@
+//! Indented text, for the writers of text targets.
+
+use std::fmt;
+
+const INDENT: &str = "    ";
+
+/// Text that grows at its end.
+#[derive(Debug, Default)]
+pub(crate) struct Text {
+    buffer: String,
+    depth: usize,
+}
+
+impl Text {
+    pub(crate) fn with_capacity(bytes: usize) -> Text {
+        Text { buffer: String::with_capacity(bytes), depth: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, text: &str) {
+        self.buffer.push_str(text);
+    }
+
+    /// Writes a comma before each item of a list but the first.
+    #[inline]
+    pub(crate) fn separate(&mut self, position: usize) {
+        if position > 0 {
+            self.push(", ");
+        }
+    }
+
+    pub(crate) fn integer(&mut self, value: impl itoa::Integer) {
+        self.push(itoa::Buffer::new().format(value));
+    }
+
+    /// Writes the fewest digits that read back as `value`, with a point or an exponent.
+    pub(crate) fn float(&mut self, value: impl zmij::Float) {
+        self.push(zmij::Buffer::new().format_finite(value));
+    }
+
+    /// Starts an indented line.
+    #[inline]
+    pub(crate) fn line(&mut self) {
+        self.buffer.push('\n');
+        for _ in 0..self.depth {
+            self.buffer.push_str(INDENT);
+        }
+    }
+
+    /// Writes `{` and indents the lines that follow.
+    pub(crate) fn open(&mut self) {
+        self.push("{");
+        self.depth += 1;
+    }
+
+    /// Writes the `}` that matches [`open`](Self::open).
+    pub(crate) fn close(&mut self) {
+        self.depth -= 1;
+        if !self.buffer.ends_with('{') {
+            self.line();
+        }
+        self.push("}");
+    }
+
+    /// Leaves one empty line after what has been written, if anything has.
+    pub(crate) fn paragraph(&mut self) {
+        while !self.buffer.is_empty() && !self.buffer.ends_with("\n\n") {
+            self.buffer.push('\n');
+        }
+    }
+
+    /// The sections one after another, with an empty line between them and a final line break.
+    pub(crate) fn join(sections: &[&Text]) -> String {
+        let bytes = sections.iter().map(|section| section.buffer.len() + 2).sum();
+        let mut whole = Text::with_capacity(bytes);
+        for section in sections.iter().filter(|section| !section.buffer.is_empty()) {
+            whole.paragraph();
+            whole.push(section.buffer.trim_end());
+            whole.push("\n");
+        }
+        whole.buffer
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.buffer
+    }
+
+    /// Makes `write!` work on it, with no result to ignore.
+    pub(crate) fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) {
+        _ = fmt::Write::write_fmt(&mut self.buffer, arguments);
+    }
+}

@@ -1,0 +1,157 @@
+//! Expressions, with the parentheses that WGSL needs and no others.
+
+use smalt_resolver::sem::{
+    BinaryOp, BuiltinTraits, Count, ExprId, ExprKind, ExprList, Exprs, UnaryOp, index_of,
+};
+
+use super::printer::Printer;
+
+/// The outermost syntax of a printed expression.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    /// It can take a `.` or `[]`.
+    Primary,
+    /// It starts with `-`.
+    Negative,
+    /// It starts with another unary operator.
+    Prefixed,
+    Binary(BinaryOp),
+}
+
+impl Printer<'_> {
+    pub fn expr(&mut self, exprs: &Exprs, id: ExprId) {
+        let expr = exprs[id];
+        match expr.kind {
+            ExprKind::Const { value, name } => self.constant(value, name),
+            ExprKind::Override(id) => self.count(Count::Override(id)),
+            ExprKind::Global(id) => self.name(self.global_names[index_of(id)]),
+            ExprKind::Local(id) => self.name(self.local_names[index_of(id)]),
+            ExprKind::Load(reference) => self.expr(exprs, reference),
+            ExprKind::AddressOf(operand) => self.prefixed(exprs, "&", operand),
+            ExprKind::Deref(operand) => self.prefixed(exprs, "*", operand),
+            ExprKind::Unary { op, operand } => self.prefixed(exprs, op.symbol(), operand),
+            ExprKind::Member { base, index } => self.member(exprs, base, index),
+            ExprKind::Index { base, index } => {
+                self.base(exprs, base);
+                self.out.push("[");
+                self.expr(exprs, index);
+                self.out.push("]");
+            }
+            ExprKind::Swizzle { base, swizzle } => {
+                self.base(exprs, base);
+                write!(self.out, ".{swizzle}");
+            }
+            ExprKind::Binary { op, left, right } => self.binary(exprs, op, left, right),
+            ExprKind::Construct(args) => {
+                self.constructor(expr.ty);
+                self.arguments(exprs, args);
+            }
+            ExprKind::Convert(operand) => {
+                self.ty(expr.ty);
+                self.operand(exprs, operand, true);
+            }
+            ExprKind::Call { function, args } => {
+                self.name(self.function_names[index_of(function)]);
+                self.arguments(exprs, args);
+            }
+            ExprKind::Builtin { builtin, args } => {
+                self.out.push(builtin.name());
+                if builtin.is(BuiltinTraits::TEMPLATED) {
+                    self.out.push("<");
+                    self.ty(expr.ty.store());
+                    self.out.push(">");
+                }
+                self.arguments(exprs, args);
+            }
+            _ => self.out.push("<unknown expression>"),
+        }
+    }
+
+    pub fn operand(&mut self, exprs: &Exprs, id: ExprId, parenthesised: bool) {
+        if parenthesised {
+            self.out.push("(");
+            self.expr(exprs, id);
+            self.out.push(")");
+        } else {
+            self.expr(exprs, id);
+        }
+    }
+
+    pub fn prefixed(&mut self, exprs: &Exprs, operator: &str, operand: ExprId) {
+        self.out.push(operator);
+        let parenthesised = match self.form(exprs, operand) {
+            Form::Binary(_) => true,
+            Form::Negative => operator == "-",
+            Form::Primary | Form::Prefixed => false,
+        };
+        self.operand(exprs, operand, parenthesised);
+    }
+
+    fn base(&mut self, exprs: &Exprs, base: ExprId) {
+        self.operand(exprs, base, self.form(exprs, base) != Form::Primary);
+    }
+
+    fn member(&mut self, exprs: &Exprs, base: ExprId, index: u32) {
+        self.base(exprs, base);
+        self.out.push(".");
+        let ty = exprs.ty(base).store();
+        if ty.is_vector() {
+            self.out.push(["x", "y", "z", "w"][index as usize]);
+        } else {
+            let name = self.member_name(ty, index);
+            self.name(Some(name));
+        }
+    }
+
+    fn binary(&mut self, exprs: &Exprs, op: BinaryOp, left: ExprId, right: ExprId) {
+        let left_needs = matches!(self.form(exprs, left), Form::Binary(it) if !op.accepts_left(it));
+        let right_needs = match self.form(exprs, right) {
+            // `a < b >> c` would open a template list.
+            Form::Binary(BinaryOp::ShiftRight) if op == BinaryOp::Less => true,
+            Form::Binary(inner) => !op.accepts_right(inner),
+            _ => false,
+        };
+        self.operand(exprs, left, left_needs);
+        self.out.push(" ");
+        self.out.push(op.symbol());
+        self.out.push(" ");
+        self.operand(exprs, right, right_needs);
+    }
+
+    fn arguments(&mut self, exprs: &Exprs, args: ExprList) {
+        self.out.push("(");
+        // In `f(a < b, c > d)`, the angle brackets would make a template list.
+        let mut may_be_open = false;
+        for (position, &arg) in exprs[args].iter().enumerate() {
+            self.out.separate(position);
+            let may_hold_angle = matches!(
+                self.form(exprs, arg),
+                Form::Binary(op) if op.is_comparison() || op.is_shift() || op.is_short_circuit()
+            );
+            let start = self.out.as_str().len();
+            self.operand(exprs, arg, may_be_open && may_hold_angle);
+            may_be_open |= may_hold_angle && self.out.as_str()[start..].contains(" < ");
+        }
+        self.out.push(")");
+    }
+
+    fn form(&self, exprs: &Exprs, id: ExprId) -> Form {
+        match exprs[exprs.unwrap_load(id)].kind {
+            ExprKind::Const { value, name: None } => match self.module.constants.literal(value) {
+                Some(literal) if literal.to_f64().is_sign_negative() => Form::Negative,
+                _ => Form::Primary,
+            },
+            ExprKind::Unary { op: UnaryOp::Negate, .. } => Form::Negative,
+            ExprKind::Unary { .. } | ExprKind::AddressOf(_) | ExprKind::Deref(_) => Form::Prefixed,
+            ExprKind::Binary { op, .. } => Form::Binary(op),
+            ExprKind::Override(id) => match self.module.overrides[id] {
+                declaration if declaration.name.is_some() => Form::Primary,
+                declaration => {
+                    let form = |value| self.form(&self.module.exprs, value);
+                    declaration.initializer.map_or(Form::Primary, form)
+                }
+            },
+            _ => Form::Primary,
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! The words that a declaration in printed WGSL must not hide.
+
+use smalt_resolver::sem::{Access, AddressSpace, TexelFormat};
+
+use crate::names::Word;
+
+/// Builtin functions are not among these: the printer reserves those that the module calls.
+pub(super) fn classify(word: &str) -> Word {
+    if word.is_empty() || word == "_" || word.starts_with("__") {
+        Word::Illegal
+    } else if is_keyword(word) || smalt_lang::is_reserved(word) {
+        Word::Keyword
+    } else if is_type(word) || is_enumerant(word) || matches!(word, "frexp" | "modf") {
+        Word::Predeclared
+    } else {
+        Word::Free
+    }
+}
+
+#[rustfmt::skip]
+fn is_keyword(word: &str) -> bool {
+    matches!(
+        word,
+        "alias" | "break" | "case" | "const" | "const_assert" | "continue" | "continuing"
+        | "default" | "diagnostic" | "discard" | "else" | "enable" | "false" | "fn" | "for" | "if"
+        | "let" | "loop" | "override" | "requires" | "return" | "struct" | "switch" | "true"
+        | "var" | "while"
+    )
+}
+
+fn is_enumerant(word: &str) -> bool {
+    AddressSpace::from_name(word).is_some_and(|space| space != AddressSpace::Handle)
+        || Access::from_name(word).is_some()
+        || TexelFormat::from_name(word).is_some()
+}
+
+#[rustfmt::skip]
+fn is_type(word: &str) -> bool {
+    if let Some(shape) = word.strip_prefix("texture_") {
+        let shape = shape.trim_start_matches("depth_").trim_start_matches("storage_");
+        return matches!(
+            shape,
+            "1d" | "2d" | "2d_array" | "3d" | "cube" | "cube_array" | "multisampled_2d" | "external"
+        );
+    }
+    matches!(
+        word.as_bytes(),
+        b"bool" | b"i32" | b"u32" | b"f32" | b"f16" | b"array" | b"atomic" | b"ptr" | b"buffer"
+        | b"sampler" | b"sampler_comparison" | b"texel_buffer"
+        | [b'v', b'e', b'c', b'2'..=b'4']
+        | [b'v', b'e', b'c', b'2'..=b'4', b'i' | b'u' | b'f' | b'h']
+        | [b'm', b'a', b't', b'2'..=b'4', b'x', b'2'..=b'4', b'f' | b'h']
+    )
+}
