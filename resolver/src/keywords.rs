@@ -1,5 +1,12 @@
 //! Enums whose variants WGSL spells as single words.
 
+/// What [`keywords`] declares, for code that reads any such word.
+pub(crate) trait Keyword: Sized {
+    const NAMES: &[&str];
+
+    fn parse(name: &str) -> Option<Self>;
+}
+
 /// Declares an enum with `ALL`, `name`, `from_name` and `Display`, serialised by name.
 macro_rules! keywords {
     ($(#[$attribute:meta])* $visibility:vis enum $enum:ident { $($variant:ident = $name:literal,)* }) => {
@@ -16,6 +23,7 @@ macro_rules! keywords {
 
         impl $enum {
             /// Every value, in order of declaration.
+            #[allow(dead_code, reason = "a private enum may not need it")]
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
             /// The word that WGSL uses.
@@ -31,6 +39,14 @@ macro_rules! keywords {
                     $($name => Some(Self::$variant),)*
                     _ => None,
                 }
+            }
+        }
+
+        impl $crate::keywords::Keyword for $enum {
+            const NAMES: &[&str] = &[$($name),*];
+
+            fn parse(name: &str) -> Option<Self> {
+                Self::from_name(name)
             }
         }
 

@@ -15,3 +15,36 @@ pub(crate) fn one_of(items: impl IntoIterator<Item = impl Display>) -> String {
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// A suggestion of the candidate that `wrong` is most likely a misspelling of.
+pub(crate) fn did_you_mean<'a>(
+    wrong: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    // Both bound the time that a huge shader with many errors can take.
+    const LONGEST_NAME: usize = 64;
+    const MOST_CANDIDATES: usize = 2000;
+
+    if wrong.len() > LONGEST_NAME {
+        return None;
+    }
+    let lower = wrong.to_lowercase();
+    let tolerance = (wrong.chars().count() / 3).min(3);
+    let (distance, nearest) = candidates
+        .into_iter()
+        .filter(|&it| it != wrong && it.len().abs_diff(wrong.len()) <= tolerance)
+        .take(MOST_CANDIDATES)
+        .map(|it| (strsim::osa_distance(&lower, &it.to_lowercase()), it))
+        .min_by_key(|&(distance, _)| distance)?;
+    (distance <= tolerance).then(|| format!("did you mean `{nearest}`?"))
+}
+
+/// Advice for a word that is not among `choices`: the nearest of them, or else a short list.
+pub(crate) fn choices_help<'a>(
+    wrong: &str,
+    choices: impl ExactSizeIterator<Item = &'a str> + Clone,
+) -> Option<String> {
+    const LONGEST_LIST: usize = 8;
+    did_you_mean(wrong, choices.clone())
+        .or_else(|| (choices.len() <= LONGEST_LIST).then(|| format!("use {}", one_of(choices))))
+}

@@ -13,7 +13,7 @@ pub use table::Builtin;
 
 bitflags! {
     /// Facts about a [`Builtin`].
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct BuiltinTraits: u16 {
         /// With constant arguments, its result is a constant.
         const CONST = 1 << 0;

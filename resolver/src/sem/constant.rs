@@ -155,7 +155,8 @@ impl Constants {
         (0..columns * rows).map(move |index| self.component(id, index))
     }
 
-    fn component(&self, id: ConstId, index: u32) -> Literal {
+    /// One of [`components`](Self::components); a scalar answers for any `index`.
+    pub(crate) fn component(&self, id: ConstId, index: u32) -> Literal {
         let ty = self.ty(id);
         let per_part = ty.matrix_shape().map_or(1, |(_, rows)| rows);
         match self.get(id) {

@@ -282,6 +282,14 @@ impl Types {
         self.traits(ty).contains(traits)
     }
 
+    /// The alignment in a uniform buffer, without `uniform_buffer_standard_layout`.
+    pub(crate) fn uniform_align(&self, ty: TypeId) -> u32 {
+        match self.get(ty) {
+            Type::Array { .. } | Type::Struct(_) => self.align_of(ty).max(16),
+            _ => self.align_of(ty),
+        }
+    }
+
     pub(crate) fn depth_of(&self, ty: TypeId) -> u32 {
         self.facts(ty).depth
     }

@@ -36,6 +36,8 @@ pub struct Module {
     pub exprs: Exprs,
     /// The extensions that `enable` and `requires` directives name.
     pub extensions: Extensions,
+    /// Whether the host lacks `uniform_buffer_standard_layout`.
+    pub(crate) has_strict_uniform_layout: bool,
     predeclared: Vec<(Predeclared, TypeId)>,
 }
 
@@ -226,6 +228,7 @@ impl Module {
             functions: self.functions.subset(&kept.functions),
             exprs: self.exprs.clone(),
             extensions: self.extensions,
+            has_strict_uniform_layout: self.has_strict_uniform_layout,
             predeclared: self.predeclared.clone(),
         }
     }

@@ -1,0 +1,195 @@
+//! Alias analysis: a call may not reach one variable by two names if either writes it.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smalt_lang::Diagnostic;
+
+use super::Analysis;
+use super::facts::{MemoryAccess, PointerArgument, Root};
+use crate::sem::*;
+
+/// One read and one write of some memory, if there are any.
+#[derive(Clone, Copy, Default)]
+struct Touches {
+    read: Option<Span>,
+    write: Option<Span>,
+}
+
+impl Touches {
+    fn of(MemoryAccess { access, span, .. }: MemoryAccess) -> Touches {
+        Touches {
+            read: access.can_read().then_some(span),
+            write: access.can_write().then_some(span),
+        }
+    }
+
+    fn or(self, other: Touches) -> Touches {
+        Touches { read: self.read.or(other.read), write: self.write.or(other.write) }
+    }
+
+    fn conflicts_with(self, other: Touches) -> bool {
+        (self.write.is_some() && other.any().is_some())
+            || (other.write.is_some() && self.any().is_some())
+    }
+
+    /// The access to show, with its verb.
+    fn any(self) -> Option<(Span, &'static str)> {
+        self.write.map(|span| (span, "written")).or(self.read.map(|span| (span, "read")))
+    }
+}
+
+/// How each function touches each of its roots: itself, or by passing a pointer on.
+type RootTouches = FxHashMap<(FunctionId, Root), Touches>;
+
+/// Which of up to 64 module-scope variables a function, with its callees, reads and writes.
+#[derive(Clone, Copy, Default)]
+struct Masks {
+    read: u64,
+    written: u64,
+}
+
+impl Analysis<'_> {
+    pub(super) fn check_aliases(&mut self) {
+        if self.facts.pointer_arguments.is_empty() {
+            return;
+        }
+        let passed: IndexSet<Root, FxBuildHasher> = (self.facts.pointer_arguments.iter())
+            .map(|argument| argument.root)
+            .filter(|root| matches!(root, Root::Global(_)))
+            .collect();
+        let touches = self.touches(&passed);
+        for arguments in self.facts.pointer_arguments.chunk_by(|a, b| a.call == b.call) {
+            self.check_pairs(arguments, &touches);
+        }
+
+        // A set of variables for each function would take quadratic memory, so take 64 at a time.
+        let mut direct = vec![Vec::new(); passed.len().div_ceil(64)];
+        for (&(function, root), &touched) in &touches {
+            if let Some(index) = passed.get_index_of(&root) {
+                direct[index / 64].push((function, index % 64, touched));
+            }
+        }
+        let mut arguments = vec![Vec::new(); direct.len()];
+        for argument in &self.facts.pointer_arguments {
+            if let Some(index) = passed.get_index_of(&argument.root) {
+                arguments[index / 64].push((argument, index % 64));
+            }
+        }
+        for (direct, arguments) in direct.iter().zip(arguments) {
+            let masks = self.spread(direct);
+            for (argument, bit) in arguments {
+                self.check_against_global(argument, 1 << bit, &masks, &touches);
+            }
+        }
+    }
+
+    fn touches(&self, passed: &IndexSet<Root, FxBuildHasher>) -> RootTouches {
+        let mut touches = RootTouches::default();
+        for &id in &self.order {
+            let matters = |root: Root| match root {
+                Root::Local(local) => {
+                    self.module.functions[id].locals[local].kind == LocalKind::Param
+                }
+                Root::Global(_) => passed.contains(&root),
+            };
+            for &access in self.facts.accesses(id).iter().filter(|it| matters(it.root)) {
+                let known = touches.entry((id, access.root)).or_default();
+                *known = known.or(Touches::of(access));
+            }
+            for argument in self.facts.pointer_arguments(id).iter().filter(|it| matters(it.root)) {
+                let through = self.through(argument, &touches);
+                let known = touches.entry((id, argument.root)).or_default();
+                *known = known.or(through);
+            }
+        }
+        touches
+    }
+
+    /// What the callee does through the parameter that takes `argument`.
+    fn through(&self, argument: &PointerArgument, touches: &RootTouches) -> Touches {
+        let param = self.module.functions[argument.callee].params[argument.position].local;
+        touches.get(&(argument.callee, Root::Local(param))).copied().unwrap_or_default()
+    }
+
+    fn check_pairs(&mut self, arguments: &[PointerArgument], touches: &RootTouches) {
+        for (index, second) in arguments.iter().enumerate() {
+            for first in arguments[..index].iter().filter(|first| first.root == second.root) {
+                let accesses = [first, second].map(|it| self.through(it, touches));
+                if accesses[0].conflicts_with(accesses[1]) {
+                    let message = "this pointer and another argument point into the same variable";
+                    let error = Diagnostic::error(second.span, message)
+                        .with_note(first.span, "the other argument");
+                    return self.report_alias(
+                        error,
+                        accesses,
+                        ["through the first", "through the second"],
+                    );
+                }
+            }
+        }
+    }
+
+    fn spread(&self, direct: &[(FunctionId, usize, Touches)]) -> Vec<Masks> {
+        let mut masks = vec![Masks::default(); self.order.len()];
+        for &(function, bit, touched) in direct {
+            masks[index_of(function)].read |= u64::from(touched.read.is_some()) << bit;
+            masks[index_of(function)].written |= u64::from(touched.write.is_some()) << bit;
+        }
+        for &id in &self.order {
+            for call in self.facts.calls(id) {
+                let inherited = masks[index_of(call.callee)];
+                masks[index_of(id)].read |= inherited.read;
+                masks[index_of(id)].written |= inherited.written;
+            }
+        }
+        masks
+    }
+
+    fn check_against_global(
+        &mut self,
+        argument: &PointerArgument,
+        bit: u64,
+        masks: &[Masks],
+        touches: &RootTouches,
+    ) {
+        let through = self.through(argument, touches);
+        let conflicts = |function: FunctionId| {
+            let Masks { read, written } = masks[index_of(function)];
+            through.any().is_some() && (written | through.write.map_or(0, |_| read)) & bit != 0
+        };
+        let (Root::Global(global), true) = (argument.root, conflicts(argument.callee)) else {
+            return;
+        };
+        if self.has_given_up() {
+            return;
+        }
+        let mut function = argument.callee;
+        let by_name = loop {
+            match touches.get(&(function, argument.root)) {
+                Some(&touched) if touched.conflicts_with(through) => break touched,
+                _ => {
+                    let mut callees = self.facts.calls(function).iter().map(|call| call.callee);
+                    function = callees.find(|&it| conflicts(it)).expect("a callee touches it");
+                }
+            }
+        };
+        let message = format!(
+            "this points into `{}`, which `{}` also uses by name",
+            &self.module.names[self.module.globals[global].name],
+            self.name(argument.callee),
+        );
+        let error = Diagnostic::error(argument.span, message);
+        self.report_alias(error, [through, by_name], ["through the pointer", "by name"]);
+    }
+
+    fn report_alias(&mut self, mut error: Diagnostic, accesses: [Touches; 2], ways: [&str; 2]) {
+        for (touched, way) in accesses.into_iter().zip(ways) {
+            if let Some((span, verb)) = touched.any() {
+                error = error.with_note(span, format!("it is {verb} {way} here"));
+            }
+        }
+        if !self.has_given_up() {
+            self.diagnostics.push(error);
+        }
+    }
+}

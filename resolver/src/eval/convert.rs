@@ -1,0 +1,87 @@
+//! Conversions, automatic and asked for.
+
+use half::f16;
+use rustc_hash::FxHashMap;
+
+use super::operators::{integer, wrapped};
+use super::real::Real;
+use super::{Evaluator, Outcome};
+use crate::sem::{ConstId, ConstValue, Literal, Scalar, TypeId};
+
+/// Arrays and structs that have been converted. A table may be used in many places, and constants
+/// share their parts, so each is converted once.
+pub(crate) type Conversions = FxHashMap<(ConstId, TypeId), ConstId>;
+
+impl Evaluator<'_> {
+    /// Converts every scalar in `value`, which has the same shape as `ty`.
+    pub fn convert(
+        &mut self,
+        value: ConstId,
+        ty: TypeId,
+        done: &mut Conversions,
+    ) -> Outcome<ConstId> {
+        if ty.scalar().is_some() {
+            return self.convert_numeric(value, ty);
+        }
+        if let Some(&converted) = done.get(&(value, ty)) {
+            return Ok(converted);
+        }
+        let mut parts = match self.module.constants.get(value) {
+            ConstValue::Splat(part) => vec![part],
+            ConstValue::Parts(parts) => parts.to_vec(),
+            _ => return Ok(self.module.constants.zero(ty)),
+        };
+        for (index, part) in parts.iter_mut().enumerate() {
+            let part_type = self.module.types.part(ty, index as u32).unwrap_or(ty);
+            *part = self.convert(*part, part_type, done)?;
+        }
+        let converted = self.module.constants.composite(&self.module.types, ty, &parts);
+        done.insert((value, ty), converted);
+        Ok(converted)
+    }
+
+    pub(super) fn convert_numeric(&mut self, value: ConstId, ty: TypeId) -> Outcome<ConstId> {
+        let scalar = ty.scalar().expect("the type is numeric");
+        match self.module.constants.literal(value) {
+            Some(literal) => Ok(self.module.constants.scalar(convert_literal(literal, scalar)?)),
+            None => self.map(&[value], ty, |it| convert_literal(it[0], scalar)),
+        }
+    }
+}
+
+/// What `target(value)` gives.
+pub(crate) fn convert_literal(value: Literal, target: Scalar) -> Outcome<Literal> {
+    let source = value.scalar();
+    let converted = match target {
+        Scalar::Bool => Some(Literal::Bool(value.to_f64() != 0.0)),
+        _ if target.is_float() => to_float(value, target),
+        _ if source == Scalar::AbstractInt => {
+            Some(wrapped(target, integer(value))).filter(|&it| integer(it) == integer(value))
+        }
+        _ if source.is_float() => Some(float_to_integer(value, target)),
+        _ => Some(wrapped(target, value.bits().into())),
+    };
+    converted.ok_or_else(|| format!("{value} cannot be represented as `{target}`"))
+}
+
+fn to_float(value: Literal, target: Scalar) -> Option<Literal> {
+    let largest = match target {
+        Scalar::F32 => f32::MAX.into(),
+        Scalar::F16 => f16::MAX.into(),
+        _ => f64::MAX,
+    };
+    let exact = value.to_f64();
+    Real::new(target, exact).literal().filter(|_| exact.abs() <= largest)
+}
+
+/// Clamps to the integers that the float's own type can hold too.
+fn float_to_integer(value: Literal, target: Scalar) -> Literal {
+    let is_f32 = value.scalar() == Scalar::F32;
+    let exact = value.to_f64();
+    match target {
+        Scalar::U32 if is_f32 => Literal::U32((exact as u32).min(0xffff_ff00)),
+        Scalar::U32 => Literal::U32(exact as u32),
+        _ if is_f32 => Literal::I32((exact as i32).min(0x7fff_ff80)),
+        _ => Literal::I32(exact as i32),
+    }
+}

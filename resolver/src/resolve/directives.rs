@@ -1,0 +1,160 @@
+//! `enable`, `requires` and `diagnostic`, and asking whether an extension may be used.
+
+use rustc_hash::FxHashMap;
+use smalt_lang::ast::{Directive, ExprId, ExprKind};
+use smalt_lang::{Diagnostic, Severity};
+
+use super::{Fallible, Reported, Resolver};
+use crate::keywords::Keyword;
+use crate::sem::{Extension, Extensions, Span, Symbol};
+use crate::wording::{choices_help, did_you_mean};
+
+/// The name of a triggering rule, in one or two parts.
+pub(super) type Rule = (Symbol, Option<Symbol>);
+
+const DERIVATIVE_RULE: &str = "derivative_uniformity";
+const SUBGROUP_RULE: &str = "subgroup_uniformity";
+
+impl<'a> Resolver<'a> {
+    pub(super) fn directives(&mut self) {
+        let ast = self.ast;
+        let mut filters = FxHashMap::default();
+        for &directive in &ast.directives {
+            match directive {
+                Directive::Enable(words) | Directive::Requires(words) => {
+                    let is_enable = matches!(directive, Directive::Enable(_));
+                    for &word in &ast[words] {
+                        _ = self.extension(word, is_enable);
+                    }
+                }
+                Directive::Diagnostic(words) => {
+                    let Ok((rule, severity)) = self.apply_filter(&ast[words]) else { continue };
+                    let span = ast[ast[words][1]].span;
+                    let (first_severity, first) = *filters.entry(rule).or_insert((severity, span));
+                    if first_severity != severity {
+                        self.clash(
+                            span,
+                            first,
+                            "two directives give this rule different severities",
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    fn extension(&mut self, word: ExprId, is_enable: bool) -> Fallible<()> {
+        let (extension, span) = (self.word::<Extension>(word, "extension")?, self.ast[word].span);
+        // It takes effect even when it is refused, so that its uses give no more errors.
+        self.turn_on(extension);
+        if extension == Extension::SubgroupSizeControl {
+            self.turn_on(Extension::Subgroups);
+        }
+        if extension.needs_enable() != is_enable {
+            let right = if is_enable { "requires" } else { "enable" };
+            let kind = if is_enable { "a language extension" } else { "an enable-extension" };
+            let help = format!("write `{right} {extension};`");
+            return Err(self.error_with_help(span, format!("`{extension}` is {kind}"), help));
+        }
+        if !self.options.extensions.contains(extension) {
+            return Err(self.error(span, format!("the host does not allow `{extension}`")));
+        }
+        Ok(())
+    }
+
+    fn turn_on(&mut self, extension: Extension) {
+        self.enabled.insert(extension);
+        self.module.extensions.insert(extension);
+    }
+
+    #[inline]
+    pub(super) fn has(&self, extension: Extension) -> bool {
+        let is_automatic = !extension.needs_enable() && extension != Extension::TexelBuffers;
+        let available: Extensions =
+            if is_automatic { self.options.extensions } else { self.enabled };
+        available.contains(extension) || self.enabled.contains(extension)
+    }
+
+    /// Reports the first use of an extension that is not available. Resolving can go on.
+    #[inline]
+    pub(super) fn require(&mut self, extension: Extension, span: Span, what: &str) {
+        if !self.has(extension) {
+            self.missing_extension(extension, span, what);
+        }
+    }
+
+    #[cold]
+    fn missing_extension(&mut self, extension: Extension, span: Span, what: &str) {
+        self.enabled.insert(extension);
+        let message = format!("{what} needs the extension `{extension}`");
+        if self.options.extensions.contains(extension) {
+            let directive = if extension.needs_enable() { "enable" } else { "requires" };
+            let help = format!("add `{directive} {extension};` at the top of the shader");
+            self.error_with_help(span, message, help);
+        } else {
+            self.error(span, format!("{message}, which the host does not allow"));
+        }
+    }
+
+    /// Applies the `(severity, rule)` of a directive or attribute to the current filters.
+    pub(super) fn apply_filter(&mut self, words: &[ExprId]) -> Fallible<(Rule, Option<Severity>)> {
+        let &[severity, rule] = words else {
+            let span = self.ast[words[0]].span;
+            let help = format!("for example, `diagnostic(off, {DERIVATIVE_RULE})`");
+            return Err(self.error_with_help(span, "expected a severity and a rule", help));
+        };
+        let severity = match self.word_text(severity)? {
+            "error" => Some(Severity::Error),
+            "warning" => Some(Severity::Warning),
+            "info" => Some(Severity::Info),
+            "off" => None,
+            _ => {
+                return Err(self.unknown_word(
+                    severity,
+                    "severity",
+                    &["error", "warning", "info", "off"],
+                ));
+            }
+        };
+        let ExprKind::Word(first, second) = self.ast[rule].kind else { unreachable!() };
+        match (self.text(first), second) {
+            (DERIVATIVE_RULE, None) => self.filters.derivative = severity,
+            (SUBGROUP_RULE, None) => self.filters.subgroup = severity,
+            (name, None) => {
+                let message = format!("unknown diagnostic rule `{name}`");
+                let warning = Diagnostic::new(Severity::Warning, self.ast[rule].span, message);
+                let help = did_you_mean(name, [DERIVATIVE_RULE, SUBGROUP_RULE]);
+                self.warn(warning.with_optional_help(help));
+            }
+            // A name in two parts belongs to some other implementation.
+            (_, Some(_)) => {}
+        }
+        Ok(((first, second), severity))
+    }
+
+    /// Reads a context-dependent name, such as the `position` of `@builtin(position)`.
+    pub(super) fn word<K: Keyword>(&mut self, id: ExprId, noun: &str) -> Fallible<K> {
+        K::parse(self.word_text(id)?).ok_or_else(|| self.unknown_word(id, noun, K::NAMES))
+    }
+
+    fn word_text(&mut self, id: ExprId) -> Fallible<&'a str> {
+        match self.ast[id].kind {
+            ExprKind::Word(word, None) => Ok(self.text(word)),
+            _ => Err(self.error(self.ast[id].span, "expected a single word")),
+        }
+    }
+
+    /// Reports a word or name that is not one of `choices`.
+    #[cold]
+    pub(super) fn unknown_word(&mut self, id: ExprId, noun: &str, choices: &[&str]) -> Reported {
+        let expr = self.ast[id];
+        let (message, name) = match expr.kind {
+            ExprKind::Word(name, _) | ExprKind::Name { name, .. } => {
+                (format!("unknown {noun} `{}`", self.text(name)), self.text(name))
+            }
+            _ => (format!("expected the name of the {noun} here"), ""),
+        };
+        let help = choices_help(name, choices.iter().copied());
+        self.report(Diagnostic::error(expr.span, message).with_optional_help(help))
+    }
+}

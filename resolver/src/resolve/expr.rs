@@ -1,0 +1,356 @@
+//! Expressions: the walk, names, literals, and the load rule.
+
+use smallvec::SmallVec;
+use smalt_lang::ast::{self, Number};
+use smalt_lang::limits;
+
+use super::unknown_name::Wanted;
+use super::{Fallible, Meaning, Reported, Resolver};
+use crate::eval::{Argument, Evaluator, Operation};
+use crate::sem::*;
+
+/// When the value of an expression is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Phase {
+    Const,
+    Override,
+    Runtime,
+}
+
+/// A resolved expression. A constant becomes a node only when something that is not constant uses
+/// it, so folding leaves nothing behind in the arena.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Operand {
+    pub form: Form,
+    pub ty: TypeId,
+    pub phase: Phase,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Form {
+    /// A value, and the `const` declaration that the source named for it.
+    Const(ConstId, Option<Symbol>),
+    Node(ExprId),
+}
+
+pub(super) type Operands = SmallVec<[Operand; 4]>;
+
+impl Operand {
+    #[inline]
+    pub fn of_constant(value: ConstId, ty: TypeId, span: Span) -> Operand {
+        Operand { form: Form::Const(value, None), ty, phase: Phase::Const, span }
+    }
+
+    #[inline]
+    pub fn constant(self) -> Option<ConstId> {
+        match self.form {
+            Form::Const(value, _) => Some(value),
+            Form::Node(_) => None,
+        }
+    }
+}
+
+impl Resolver<'_> {
+    /// Resolves an expression, which may be a reference.
+    #[inline]
+    pub(super) fn expr(&mut self, id: ast::ExprId) -> Fallible<Operand> {
+        let source = &self.ast[id];
+        match source.kind {
+            ast::ExprKind::Name { name, template } => {
+                self.name(name, template.is_empty(), source.span)
+            }
+            ast::ExprKind::Number(number) => Ok(self.number(number, source.span)),
+            _ => self.nested(source.span, |this| this.compound(source)),
+        }
+    }
+
+    fn compound(&mut self, source: &ast::Expr) -> Fallible<Operand> {
+        use ast::ExprKind::*;
+        let span = source.span;
+        match source.kind {
+            Bool(value) => Ok(self.literal(Literal::Bool(value), span)),
+            Call { callee, args } => self.call_expression(callee, args, span),
+            Unary { op, operand } => self.unary(op, operand, span),
+            Binary { op, left, right, .. } if op.is_short_circuit() => {
+                self.short_circuit(op, left, right, span)
+            }
+            Binary { op, left, right, .. } => self.binary(op, left, right, span),
+            AddressOf(operand) => self.expr(operand).and_then(|it| self.address_of(it, span)),
+            Deref(operand) => self.value(operand).and_then(|it| self.dereference(it, span)),
+            Member { base, name } => self.expr(base).and_then(|it| self.member(it, name, span)),
+            Index { base, index } => {
+                let (base, index) = (self.expr(base), self.index_value(index));
+                self.index(base?, index?, span)
+            }
+            Name { .. } | Number(_) | Word(..) | Default => unreachable!("it is not compound"),
+        }
+    }
+
+    /// Runs `resolve` one level deeper in an expression or a type.
+    #[inline]
+    pub(super) fn nested<T>(
+        &mut self,
+        span: Span,
+        resolve: impl FnOnce(&mut Self) -> Fallible<T>,
+    ) -> Fallible<T> {
+        if self.expression_depth >= limits::EXPRESSION_DEPTH {
+            return Err(self.too_deep(span));
+        }
+        self.expression_depth += 1;
+        let result = resolve(self);
+        self.expression_depth -= 1;
+        result
+    }
+
+    #[cold]
+    fn too_deep(&mut self, span: Span) -> Reported {
+        const WHAT: &str = "levels in one expression";
+        // The siblings of the expression are as deep, and would repeat the message.
+        if self.diagnostics.last().is_some_and(|last| last.message.ends_with(WHAT)) {
+            return Reported;
+        }
+        self.over_limit(span, limits::EXPRESSION_DEPTH as usize, WHAT)
+    }
+
+    /// Resolves an expression where a value is needed.
+    pub(super) fn value(&mut self, id: ast::ExprId) -> Fallible<Operand> {
+        let operand = self.expr(id)?;
+        self.load(operand)
+    }
+
+    pub(super) fn concrete_value(&mut self, id: ast::ExprId) -> Fallible<Operand> {
+        let value = self.value(id)?;
+        self.concretize(value)
+    }
+
+    /// Resolves every expression of a list, even after one fails.
+    #[inline]
+    pub(super) fn values(&mut self, ids: &[ast::ExprId]) -> Fallible<Operands> {
+        let mut values = Operands::with_capacity(ids.len());
+        for &id in ids {
+            if let Ok(value) = self.value(id) {
+                values.push(value);
+            }
+        }
+        if values.len() == ids.len() { Ok(values) } else { Err(Reported) }
+    }
+
+    /// WGSL's load rule: a reference becomes the value that it refers to. Every `Load` node is
+    /// made here, and so alias analysis hears of every read from here.
+    #[inline]
+    pub(super) fn load(&mut self, operand: Operand) -> Fallible<Operand> {
+        let (Form::Node(reference), true) = (operand.form, operand.ty.is_reference()) else {
+            return Ok(operand);
+        };
+        let ty = operand.ty.unwrap_ref();
+        if ty.scalar().is_none() {
+            self.check_loadable(ty, operand.span)?;
+        }
+        self.record_access(reference, Access::Read, operand.span);
+        Ok(self.emit(ExprKind::Load(reference), ty, Phase::Runtime, operand.span))
+    }
+
+    #[inline(never)]
+    fn check_loadable(&mut self, ty: TypeId, span: Span) -> Fallible<()> {
+        let traits = self.module.types.traits(ty);
+        if traits.contains(Traits::HANDLE) {
+            return Ok(());
+        } else if traits.contains(Traits::CONSTRUCTIBLE) {
+            return self.check_constructible(ty, span, "a value");
+        }
+        let help = match self.module.types.get(ty) {
+            Type::Atomic(_) => {
+                "use `atomicLoad(&...)`, or pass its address to another atomic function"
+            }
+            _ => "use one part of it, or take its address with `&`",
+        };
+        Err(self.error_with_help(
+            span,
+            format!("`{}` cannot be used as a value", self.show(ty)),
+            help,
+        ))
+    }
+
+    /// Notes a read or write for alias analysis, unless it cannot conflict with another.
+    #[inline]
+    pub(super) fn record_access(&mut self, view: ExprId, access: Access, span: Span) {
+        let may_alias = match self.exprs.ty(view).view() {
+            Some(View { space: AddressSpace::Function, .. }) => self.body.has_pointer_params,
+            view => view.is_some_and(|view| view.access.can_write()),
+        };
+        if let (true, Some(function)) = (may_alias, self.body.function) {
+            let root = self.facts.origin(function, &self.exprs, view).root;
+            self.facts.record_access(root, access, span);
+        }
+    }
+
+    /// The node of an operand.
+    #[inline]
+    pub(super) fn node(&mut self, operand: Operand) -> ExprId {
+        match operand.form {
+            Form::Node(id) => id,
+            Form::Const(value, name) => {
+                self.exprs.add(ExprKind::Const { value, name }, operand.ty, operand.span)
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn emit(&mut self, kind: ExprKind, ty: TypeId, phase: Phase, span: Span) -> Operand {
+        Operand { form: Form::Node(self.exprs.add(kind, ty, span)), ty, phase, span }
+    }
+
+    pub(super) fn node_list(&mut self, operands: &[Operand]) -> ExprList {
+        let nodes: SmallVec<[ExprId; 8]> = operands.iter().map(|&it| self.node(it)).collect();
+        self.exprs.add_list(&nodes)
+    }
+
+    /// Applies an operation to operands of the right types: folds it if it can, or adds its node.
+    #[inline]
+    pub(super) fn apply(
+        &mut self,
+        operation: Operation,
+        operands: &[Operand],
+        ty: TypeId,
+        span: Span,
+    ) -> Fallible<Operand> {
+        let earliest = if operation.is_const() { Phase::Const } else { Phase::Runtime };
+        let phase = operands.iter().map(|it| it.phase).fold(earliest, Phase::max);
+        if phase == Phase::Const {
+            return self.fold(operation, operands, ty, span);
+        }
+        if operation.has_checks() {
+            self.check_operands(operation, operands, ty, span)?;
+        }
+        let kind = match operation {
+            Operation::Unary(op) => ExprKind::Unary { op, operand: self.node(operands[0]) },
+            Operation::Binary(op) => {
+                ExprKind::Binary { op, left: self.node(operands[0]), right: self.node(operands[1]) }
+            }
+            Operation::Member(index) => ExprKind::Member { base: self.node(operands[0]), index },
+            Operation::Index => {
+                ExprKind::Index { base: self.node(operands[0]), index: self.node(operands[1]) }
+            }
+            Operation::Swizzle(swizzle) => {
+                ExprKind::Swizzle { base: self.node(operands[0]), swizzle }
+            }
+            Operation::Construct => ExprKind::Construct(self.node_list(operands)),
+            Operation::Convert => ExprKind::Convert(self.node(operands[0])),
+            Operation::Builtin(builtin) => {
+                ExprKind::Builtin { builtin, args: self.node_list(operands) }
+            }
+        };
+        Ok(self.emit(kind, ty, phase, span))
+    }
+
+    #[inline(never)]
+    fn fold(
+        &mut self,
+        operation: Operation,
+        operands: &[Operand],
+        ty: TypeId,
+        span: Span,
+    ) -> Fallible<Operand> {
+        let values: SmallVec<[ConstId; 8]> =
+            operands.iter().filter_map(|it| it.constant()).collect();
+        let outcome = Evaluator::new(self.module).fold(operation, &values, ty);
+        self.evaluated(outcome, ty, span)
+    }
+
+    /// The operand for what the evaluator gave.
+    #[inline]
+    pub(super) fn evaluated(
+        &mut self,
+        outcome: Result<ConstId, String>,
+        ty: TypeId,
+        span: Span,
+    ) -> Fallible<Operand> {
+        let value = outcome.or_else(|message| {
+            self.evaluation_error(message, span).map(|()| self.module.constants.zero(ty))
+        })?;
+        Ok(Operand::of_constant(value, ty, span))
+    }
+
+    /// Makes the checks that constant operands allow, when some others are not constant.
+    #[inline(never)]
+    pub(super) fn check_operands(
+        &mut self,
+        operation: Operation,
+        operands: &[Operand],
+        ty: TypeId,
+        span: Span,
+    ) -> Fallible<()> {
+        let args: SmallVec<[Argument; 4]> =
+            operands.iter().map(|it| Argument { ty: it.ty, value: it.constant() }).collect();
+        operation
+            .check(self.module, &args, ty)
+            .or_else(|message| self.evaluation_error(message, span))
+    }
+
+    #[cold]
+    fn evaluation_error(&mut self, message: String, span: Span) -> Fallible<()> {
+        if self.is_unevaluated {
+            self.ignored_errors += 1;
+            return Ok(());
+        }
+        Err(self.error(span, message))
+    }
+
+    #[inline(never)]
+    fn number(&mut self, number: Number, span: Span) -> Operand {
+        let literal = match number {
+            Number::AbstractInt(value) => Literal::AbstractInt(value),
+            Number::AbstractFloat(value) => Literal::AbstractFloat(value),
+            Number::I32(value) => Literal::I32(value),
+            Number::U32(value) => Literal::U32(value),
+            Number::F32(value) => Literal::F32(value),
+            Number::F16(value) => {
+                self.require(Extension::F16, span, "the suffix `h`");
+                Literal::F16(value)
+            }
+        };
+        self.literal(literal, span)
+    }
+
+    #[inline]
+    pub(super) fn literal(&mut self, literal: Literal, span: Span) -> Operand {
+        let value = self.module.constants.scalar(literal);
+        Operand::of_constant(value, TypeId::of(literal.scalar()), span)
+    }
+
+    #[inline(never)]
+    fn name(&mut self, name: Symbol, is_plain: bool, span: Span) -> Fallible<Operand> {
+        let operand = match self.lookup(name) {
+            Meaning::Local(id) => self.emit(
+                ExprKind::Local(id),
+                self.body.locals[id].expr_type(),
+                Phase::Runtime,
+                span,
+            ),
+            Meaning::Global(id) => {
+                if self.body.function.is_some() {
+                    self.facts.record_global(self.module, id, span);
+                }
+                self.emit(
+                    ExprKind::Global(id),
+                    self.module.globals[id].expr_type(),
+                    Phase::Runtime,
+                    span,
+                )
+            }
+            Meaning::Override(id) => self.emit(
+                ExprKind::Override(id),
+                self.module.overrides[id].ty,
+                Phase::Override,
+                span,
+            ),
+            Meaning::Const(value) => {
+                let form = Form::Const(value, Some(self.intern(name)));
+                Operand { form, ty: self.module.constants.ty(value), phase: Phase::Const, span }
+            }
+            _ => return Err(self.wrong_name(name, span, Wanted::Value)),
+        };
+        if is_plain { Ok(operand) } else { Err(self.unwanted_template(name, span)) }
+    }
+}

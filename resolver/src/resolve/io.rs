@@ -1,0 +1,155 @@
+//! The attributes of a stage's inputs and outputs, as far as they can be checked without a stage.
+
+use smallvec::SmallVec;
+
+use super::attributes::{Attr, Attributes, Given};
+use super::{Fallible, Resolver};
+use crate::sem::*;
+
+/// The most distances that `clip_distances` can have.
+const CLIP_DISTANCES: u32 = 8;
+
+impl Resolver<'_> {
+    pub(super) fn io(&mut self, attributes: &Attributes<'_>, ty: TypeId) -> Fallible<Io> {
+        let mut io = Io::default();
+        if let Some(given) = attributes.get(Attr::Builtin) {
+            io = self.builtin_value(given, ty)?;
+        }
+        if let Some(given) = attributes.get(Attr::Location) {
+            io.location = Some(self.attribute_number(given)?);
+            if io.builtin.is_some() {
+                return Err(self.error(given.span, "a built-in value cannot have a location too"));
+            }
+            if ty.width().is_none() || ty.scalar() == Some(Scalar::Bool) {
+                let ty = self.show(ty);
+                let message =
+                    format!("a location holds a number or a vector of numbers, not `{ty}`");
+                return Err(self.error(given.span, message));
+            }
+        }
+        for given in [Attr::Interpolate, Attr::BlendSrc].map(|name| attributes.get(name)) {
+            if let (Some(Given { name, span, .. }), None) = (given, io.location) {
+                return Err(self.error(span, format!("`@{name}` needs `@location` beside it")));
+            }
+        }
+        if let Some(given) = attributes.get(Attr::Interpolate) {
+            io.interpolation = Some(self.interpolation(given)?);
+        }
+        if let Some(given) = attributes.get(Attr::BlendSrc) {
+            self.require(Extension::DualSourceBlending, given.span, "`@blend_src`");
+            io.blend_src = match self.attribute_number(given)? {
+                source @ 0..=1 => Some(source as u8),
+                _ => return Err(self.error(given.span, "`@blend_src` is either 0 or 1")),
+            };
+        }
+        if let Some(given) = attributes.get(Attr::Invariant) {
+            if io.builtin != Some(BuiltinValue::Position) {
+                return Err(self.error(given.span, "only `@builtin(position)` can be `@invariant`"));
+            }
+            io.invariant = true;
+        }
+        Ok(io)
+    }
+
+    fn builtin_value(&mut self, given: Given<'_>, ty: TypeId) -> Fallible<Io> {
+        use BuiltinValue::*;
+        let value = self.word(given.args[0], "built-in value")?;
+        let extensions: &[Extension] = match value {
+            ClipDistances => &[Extension::ClipDistances],
+            PrimitiveIndex => &[Extension::PrimitiveIndex],
+            SubgroupInvocationId | SubgroupSize => &[Extension::Subgroups],
+            SubgroupId | NumSubgroups => &[Extension::Subgroups, Extension::SubgroupId],
+            GlobalInvocationIndex | WorkgroupIndex => &[Extension::LinearIndexing],
+            PointCoord => &[Extension::SmaltPointCoord],
+            _ => &[],
+        };
+        for &extension in extensions {
+            self.require(extension, given.span, "this built-in value");
+        }
+        self.check_builtin_type(value, ty, given.span)?;
+
+        let mut io = Io::builtin(value);
+        if let Some(&mode) = given.args.get(1) {
+            if value != FragDepth {
+                return Err(self.error(given.span, "only `frag_depth` takes a second argument"));
+            }
+            self.require(Extension::FragmentDepth, given.span, "a depth mode");
+            io.depth_mode = Some(self.word(mode, "depth mode")?);
+        }
+        Ok(io)
+    }
+
+    fn check_builtin_type(&mut self, value: BuiltinValue, ty: TypeId, span: Span) -> Fallible<()> {
+        use BuiltinValue::*;
+        let wanted = match value {
+            Position => TypeId::vector(4, Scalar::F32),
+            PointCoord => TypeId::vector(2, Scalar::F32),
+            FrontFacing => TypeId::BOOL,
+            FragDepth => TypeId::F32,
+            LocalInvocationId | GlobalInvocationId | WorkgroupId | NumWorkgroups => {
+                TypeId::vector(3, Scalar::U32)
+            }
+            ClipDistances => {
+                let length = self.module.types.part_count(ty).unwrap_or(1).min(CLIP_DISTANCES);
+                self.module.types.array(TypeId::F32, Count::Fixed(length))
+            }
+            _ => TypeId::U32,
+        };
+        if ty == wanted {
+            return Ok(());
+        }
+        let wanted = match value {
+            ClipDistances => format!("an array of at most {CLIP_DISTANCES} `f32`"),
+            _ => format!("`{}`", self.show(wanted)),
+        };
+        Err(self.error(span, format!("`{value}` must be {wanted}, not `{}`", self.show(ty))))
+    }
+
+    fn interpolation(&mut self, given: Given<'_>) -> Fallible<Interpolation> {
+        let kind = self.word(given.args[0], "interpolation type")?;
+        let sampling = given.args.get(1).map(|&it| self.word(it, "sampling")).transpose()?;
+        let is_flat = kind == InterpolationKind::Flat;
+        if sampling.is_some_and(|it| matches!(it, Sampling::First | Sampling::Either) != is_flat) {
+            let allowed =
+                if is_flat { "`first` or `either`" } else { "`center`, `centroid` or `sample`" };
+            return Err(self.error(given.span, format!("`{kind}` interpolation takes {allowed}")));
+        }
+        Ok(Interpolation { kind, sampling })
+    }
+
+    /// The rules that hold for every struct, whether or not an entry point uses it.
+    pub(super) fn check_struct_locations(&mut self, members: &[Member]) -> Fallible<()> {
+        let Some(blended) = members.iter().find(|it| it.io.blend_src.is_some()) else {
+            return self.check_distinct_locations(members.iter().map(|it| (it.io, it.span)));
+        };
+        let located: Vec<_> = members.iter().filter(|it| it.io.location.is_some()).collect();
+        let has = |source| {
+            located.iter().any(|it| it.io.location == Some(0) && it.io.blend_src == Some(source))
+        };
+        if !(located.len() == 2 && has(0) && has(1)) {
+            let message = "with `@blend_src`, exactly two members have a location";
+            let help = "mark them `@location(0) @blend_src(0)` and `@location(0) @blend_src(1)`";
+            return Err(self.error_with_help(blended.span, message, help));
+        }
+        if located[0].ty != located[1].ty {
+            let message = "the two blend sources must have the same type";
+            return Err(self.clash(located[1].span, located[0].span, message));
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_distinct_locations(
+        &mut self,
+        items: impl Iterator<Item = (Io, Span)>,
+    ) -> Fallible<()> {
+        let mut locations: SmallVec<[(u32, Span); 16]> =
+            items.filter_map(|(io, span)| Some((io.location?, span))).collect();
+        locations.sort_unstable();
+        match locations.array_windows().find(|[first, second]| first.0 == second.0) {
+            Some(&[(location, first), (_, second)]) => {
+                Err(self.clash(second, first, format!("`@location({location})` is used twice")))
+            }
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! One walk over the syntax tree that checks it and builds the semantic module.
+//!
+//! A construct that fails gives [`Reported`], and a declaration that fails keeps its name with the
+//! meaning [`Meaning::Failed`]. Whatever uses either fails in silence, so that one mistake gives
+//! one message.
+
+mod access;
+mod assign;
+mod attributes;
+mod builtin_call;
+mod call;
+mod construct;
+mod control_flow;
+mod conversion;
+mod directives;
+mod entry_point;
+mod expr;
+mod function;
+mod globals;
+mod io;
+mod memory;
+mod operators;
+mod order;
+mod predeclared;
+mod scope;
+mod stmt;
+mod structs;
+mod types;
+mod unknown_name;
+
+use la_arena::Arena;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smalt_lang::ast::{self, Ast, DeclarationKind};
+use smalt_lang::{Diagnostic, limits};
+
+pub(crate) use entry_point::check_subgroup_size;
+pub(crate) use memory::check_value_size;
+use scope::{Meaning, Scopes};
+
+use crate::analysis::Facts;
+use crate::eval::Conversions;
+use crate::sem::*;
+use crate::{Item, ResolveOptions};
+
+/// Proof that an error has been reported.
+#[derive(Clone, Copy, Debug)]
+struct Reported;
+
+type Fallible<T> = Result<T, Reported>;
+
+pub(crate) struct Resolver<'a> {
+    ast: &'a Ast,
+    module: &'a mut Module,
+    options: ResolveOptions,
+    /// Whether the module has names of its own, and not the tree's.
+    is_import: bool,
+    enabled: Extensions,
+    diagnostics: Vec<Diagnostic>,
+    facts: Facts,
+    scopes: Scopes,
+    filters: UniformityFilters,
+    /// Where new expressions go: the function's arena, or the module's.
+    exprs: Exprs,
+    body: Body,
+    expression_depth: u32,
+    /// Set on the right of a `&&` or `||` that the left side decides.
+    is_unevaluated: bool,
+    /// How many evaluation errors have been ignored there.
+    ignored_errors: u32,
+    conversions: Conversions,
+    member_indices: FxHashMap<(TypeId, Symbol), u32>,
+    override_ids: FxHashMap<u16, Span>,
+    has_uniform_layout: FxHashSet<TypeId>,
+}
+
+/// The function whose body is being resolved.
+#[derive(Default)]
+struct Body {
+    /// `None` at module scope, and in the types and attributes of a function's signature.
+    function: Option<FunctionId>,
+    stmts: Stmts,
+    locals: Arena<Local>,
+    has_pointer_params: bool,
+    depth: u32,
+    jumps: control_flow::Jumps,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(ast: &'a Ast, module: &'a mut Module, options: &ResolveOptions) -> Self {
+        Resolver {
+            ast,
+            exprs: std::mem::take(&mut module.exprs),
+            module,
+            options: *options,
+            is_import: false,
+            enabled: Extensions::NONE,
+            diagnostics: Vec::new(),
+            facts: Facts::default(),
+            scopes: Scopes::new(ast.names.len()),
+            filters: UniformityFilters::default(),
+            body: Body::default(),
+            expression_depth: 0,
+            is_unevaluated: false,
+            ignored_errors: 0,
+            conversions: Conversions::default(),
+            member_indices: FxHashMap::default(),
+            override_ids: FxHashMap::default(),
+            has_uniform_layout: FxHashSet::default(),
+        }
+    }
+
+    /// Resolves a user's shader into an empty module that has the tree's names.
+    pub fn shader(mut self) -> (Facts, Vec<Diagnostic>) {
+        self.module.constants.reserve((self.ast.exprs.len() / 8).clamp(16, 512));
+        self.module.has_strict_uniform_layout =
+            !self.options.extensions.contains(Extension::UniformBufferStandardLayout);
+        self.directives();
+        self.declarations();
+        (self.facts, self.diagnostics)
+    }
+
+    /// Resolves text of our own, or of a transform's, into an existing module.
+    pub fn import(mut self, known: &[(&str, Item)]) -> Result<Vec<Item>, Vec<Diagnostic>> {
+        self.is_import = true;
+        self.enabled = Extensions::ALL;
+        for &(name, item) in known {
+            if let Some(symbol) = self.ast.names.get(name) {
+                self.scopes.set(symbol, Meaning::from(item));
+            }
+        }
+        self.declarations();
+        if self.diagnostics.iter().any(Diagnostic::is_error) {
+            return Err(self.diagnostics);
+        }
+        let names = self.ast.declarations.iter().filter_map(|it| self.name_of(it));
+        Ok(names.filter_map(|name| self.scopes.get(name.symbol).item()).collect())
+    }
+
+    fn declarations(&mut self) {
+        let ast = self.ast;
+        self.declare_module_names();
+        for index in self.dependency_order() {
+            let declaration = &ast.declarations[index];
+            let meaning = match declaration.kind {
+                _ if self.has_given_up() => Err(Reported),
+                DeclarationKind::Variable(id) => self.module_variable(&ast[id]),
+                DeclarationKind::Alias { ty, .. } => self.ty(ty).map(Meaning::Type),
+                DeclarationKind::Struct { name, members } => self.structure(name, &ast[members]),
+                DeclarationKind::Assert(condition) => {
+                    _ = self.const_assert(condition);
+                    continue;
+                }
+                DeclarationKind::Function(_) => unreachable!("functions come after the rest"),
+            };
+            self.define(index, meaning);
+        }
+        self.functions();
+        self.module.exprs = std::mem::take(&mut self.exprs);
+    }
+
+    fn name_of(&self, declaration: &ast::Declaration) -> Option<ast::Ident> {
+        match declaration.kind {
+            DeclarationKind::Variable(id) => Some(self.ast[id].name),
+            DeclarationKind::Alias { name, .. } | DeclarationKind::Struct { name, .. } => {
+                Some(name)
+            }
+            DeclarationKind::Function(function) => Some(function.name),
+            DeclarationKind::Assert(_) => None,
+        }
+    }
+
+    #[cold]
+    fn report(&mut self, diagnostic: Diagnostic) -> Reported {
+        if !self.has_given_up() {
+            self.diagnostics.push(diagnostic);
+        }
+        Reported
+    }
+
+    /// Reports a warning. There is room for so few that they cannot crowd out an error.
+    #[cold]
+    fn warn(&mut self, warning: Diagnostic) {
+        if self.diagnostics.len() < limits::MESSAGES / 2 {
+            self.diagnostics.push(warning);
+        }
+    }
+
+    #[cold]
+    fn error(&mut self, span: Span, message: impl Into<String>) -> Reported {
+        self.report(Diagnostic::error(span, message))
+    }
+
+    #[cold]
+    fn error_with_help(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Reported {
+        self.report(Diagnostic::error(span, message).with_help(help))
+    }
+
+    /// Reports something that clashes with what is at `first`.
+    #[cold]
+    fn clash(&mut self, span: Span, first: Span, message: impl Into<String>) -> Reported {
+        self.report(Diagnostic::error(span, message).with_note(first, "the other is here"))
+    }
+
+    #[cold]
+    fn over_limit(&mut self, span: Span, limit: usize, what: &str) -> Reported {
+        self.error(span, format!("this is over the limit of {limit} {what}"))
+    }
+
+    /// Whether there are so many messages that no more would be shown.
+    #[inline]
+    fn has_given_up(&self) -> bool {
+        self.diagnostics.len() > limits::MESSAGES
+    }
+
+    /// The text of a name in the tree.
+    #[inline]
+    fn text(&self, symbol: Symbol) -> &'a str {
+        &self.ast.names[symbol]
+    }
+
+    /// The module's symbol for a name in the tree.
+    #[inline]
+    fn intern(&mut self, symbol: Symbol) -> Symbol {
+        if self.is_import { self.module.names.intern(self.text(symbol)) } else { symbol }
+    }
+
+    /// A type, for a message.
+    #[cold]
+    fn show(&self, ty: TypeId) -> String {
+        self.module.type_name(ty).to_string()
+    }
+}

@@ -1,0 +1,175 @@
+//! Unary and binary operators.
+
+use smalt_lang::{Diagnostic, ast};
+
+use super::expr::{Operand, Phase};
+use super::{Fallible, Reported, Resolver};
+use crate::eval::Operation;
+use crate::sem::*;
+
+impl Resolver<'_> {
+    #[inline(never)]
+    pub(super) fn unary(
+        &mut self,
+        op: UnaryOp,
+        operand: ast::ExprId,
+        span: Span,
+    ) -> Fallible<Operand> {
+        let operand = self.value(operand)?;
+        match unary_type(op, operand.ty) {
+            Some(ty) => self.apply(Operation::Unary(op), &[operand], ty, span),
+            None => Err(self.no_unary_operator(op, operand.ty, span)),
+        }
+    }
+
+    #[cold]
+    fn no_unary_operator(&mut self, op: UnaryOp, ty: TypeId, span: Span) -> Reported {
+        let help = match (op, ty.scalar()) {
+            (UnaryOp::Not, _) if ty.is_integer() => {
+                Some("write `~` to flip bits, or `== 0` to test")
+            }
+            (UnaryOp::Complement, Some(Scalar::Bool)) => Some("write `!` to negate a `bool`"),
+            (UnaryOp::Negate, Some(Scalar::U32)) => {
+                Some("convert it to `i32`, or subtract it from `0u`")
+            }
+            (UnaryOp::Negate, _) if ty.is_matrix() => Some("multiply it by `-1.0`"),
+            _ => None,
+        };
+        let message = format!("cannot apply `{}` to `{}`", op.symbol(), self.show(ty));
+        self.report(Diagnostic::error(span, message).with_optional_help(help))
+    }
+
+    #[inline]
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: ast::ExprId,
+        right: ast::ExprId,
+        span: Span,
+    ) -> Fallible<Operand> {
+        let (left, right) = (self.value(left), self.value(right));
+        self.apply_binary(op, [left?, right?], span)
+    }
+
+    #[inline(never)]
+    fn apply_binary(
+        &mut self,
+        op: BinaryOp,
+        mut operands: [Operand; 2],
+        span: Span,
+    ) -> Fallible<Operand> {
+        let ty = self.match_operands(op, &mut operands, span)?;
+        self.apply(Operation::Binary(op), &operands, ty, span)
+    }
+
+    #[inline(never)]
+    pub(super) fn short_circuit(
+        &mut self,
+        op: BinaryOp,
+        left: ast::ExprId,
+        right: ast::ExprId,
+        span: Span,
+    ) -> Fallible<Operand> {
+        let left = self.value(left);
+        let known = left.ok().and_then(|it| self.module.constants.literal(it.constant()?));
+        let decides = known == Some(Literal::Bool(op == BinaryOp::LogicalOr));
+
+        let (was_unevaluated, ignored) = (self.is_unevaluated, self.ignored_errors);
+        self.is_unevaluated |= decides;
+        let right = self.value(right);
+        self.is_unevaluated = was_unevaluated;
+
+        let (left, mut right) = (left?, right?);
+        if self.ignored_errors > ignored && right.phase != Phase::Const && right.ty == TypeId::BOOL
+        {
+            // The right side never runs, and holds what no target would accept.
+            let value = ExprKind::constant(self.module.constants.scalar(false));
+            right = self.emit(value, TypeId::BOOL, right.phase, right.span);
+        }
+        self.apply_binary(op, [left, right], span)
+    }
+
+    /// Converts the operands of `op` as it needs, and gives the type of its result.
+    #[inline]
+    pub(super) fn match_operands(
+        &mut self,
+        op: BinaryOp,
+        operands: &mut [Operand; 2],
+        span: Span,
+    ) -> Fallible<TypeId> {
+        let [left, right] = *operands;
+        let Some((left_type, right_type, ty)) = overload(op, left, right) else {
+            return Err(self.no_binary_operator(op, left, right, span));
+        };
+        if left_type != left.ty || right_type != right.ty {
+            *operands = [self.convert(left, left_type)?, self.convert(right, right_type)?];
+        }
+        Ok(ty)
+    }
+
+    #[cold]
+    fn no_binary_operator(
+        &mut self,
+        op: BinaryOp,
+        left: Operand,
+        right: Operand,
+        span: Span,
+    ) -> Reported {
+        let (left, right, symbol) = (left.ty, right.ty, op.symbol());
+        let help = match (left.scalar(), right.scalar()) {
+            _ if left.is_pointer() || right.is_pointer() => {
+                Some("read through the pointer with `*`".to_owned())
+            }
+            (Some(first), Some(_)) if op.is_shift() => first.is_integer().then(|| {
+                format!("the amount must be `{}`", self.show(left.with_scalar(Scalar::U32)))
+            }),
+            (Some(_), Some(_)) if op.is_short_circuit() => Some(format!(
+                "`{symbol}` takes two `bool`s; `{}` takes integers and vectors",
+                &symbol[1..]
+            )),
+            (Some(first), Some(second)) if first.common(second).is_none() => {
+                let (side, ty, scalar) = if second.is_float() && !first.is_float() {
+                    ("left", left, second)
+                } else {
+                    ("right", right, first)
+                };
+                let ty = self.show(ty.with_scalar(scalar.concrete()));
+                Some(format!(
+                    "WGSL does not mix number types; convert the {side} side with `{ty}(...)`"
+                ))
+            }
+            (Some(Scalar::Bool), _) if op == BinaryOp::Xor => {
+                Some("write `!=` for two `bool`s".to_owned())
+            }
+            (Some(_), Some(_))
+                if !left.is_matrix()
+                    && !right.is_matrix()
+                    && left.is_scalar() != right.is_scalar() =>
+            {
+                let size = left.width().max(right.width()).unwrap_or(1);
+                Some(format!("make the scalar a vector with `vec{size}(...)`"))
+            }
+            _ => None,
+        };
+        let message =
+            format!("cannot apply `{symbol}` to `{}` and `{}`", self.show(left), self.show(right));
+        self.report(Diagnostic::error(span, message).with_optional_help(help))
+    }
+}
+
+/// The types of the two operands, after conversion, and of the result.
+#[inline]
+fn overload(op: BinaryOp, left: Operand, right: Operand) -> Option<(TypeId, TypeId, TypeId)> {
+    let (mut first, mut second) = (left.ty.scalar()?, right.ty.scalar()?);
+    if op.is_shift() {
+        if right.phase != Phase::Const {
+            first = first.concrete();
+        }
+        second = second.common(Scalar::U32)?;
+    } else if first != second {
+        first = first.common(second)?;
+        second = first;
+    }
+    let (left, right) = (left.ty.with_scalar(first), right.ty.with_scalar(second));
+    Some((left, right, binary_type(op, left, right)?))
+}

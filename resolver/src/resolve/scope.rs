@@ -1,0 +1,171 @@
+//! What each name means at the current place.
+
+use smalt_lang::ast::Ident;
+
+use super::predeclared::Generator;
+use super::{Fallible, Resolver};
+use crate::Item;
+use crate::sem::*;
+
+/// What a name resolves to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Meaning {
+    /// The shader does not declare it. It may be predeclared.
+    Undeclared,
+    /// The module-scope declaration with this index, which has not been resolved yet.
+    Pending(u32),
+    /// Its declaration has an error, or its lack of one has been reported.
+    Failed,
+    /// In `continuing`, a declaration that a `continue` jumps over.
+    Skipped,
+    Type(TypeId),
+    Generator(Generator),
+    /// An address space, access mode or texel format.
+    Enumerant,
+    Builtin(Builtin),
+    Function(FunctionId),
+    Const(ConstId),
+    Override(OverrideId),
+    Global(GlobalId),
+    Local(LocalId),
+}
+
+impl Meaning {
+    pub fn item(self) -> Option<Item> {
+        match self {
+            Meaning::Type(ty) => Some(Item::Type(ty)),
+            Meaning::Global(id) => Some(Item::Global(id)),
+            Meaning::Function(id) => Some(Item::Function(id)),
+            Meaning::Const(id) => Some(Item::Const(id)),
+            _ => None,
+        }
+    }
+}
+
+impl From<Item> for Meaning {
+    fn from(item: Item) -> Meaning {
+        match item {
+            Item::Type(ty) => Meaning::Type(ty),
+            Item::Global(id) => Meaning::Global(id),
+            Item::Function(id) => Meaning::Function(id),
+            Item::Const(id) => Meaning::Const(id),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Binding {
+    meaning: Meaning,
+    /// How many scopes are open around the declaration.
+    depth: u32,
+    span: Span,
+}
+
+/// The current binding of every symbol, so that looking one up is a single index.
+pub(super) struct Scopes {
+    bindings: Vec<Binding>,
+    /// The bindings that local declarations hide, to put back when their scope ends.
+    hidden: Vec<(Symbol, Binding)>,
+    depth: u32,
+}
+
+/// An open scope.
+#[derive(Clone, Copy)]
+pub(super) struct Scope {
+    hidden_before: usize,
+}
+
+impl Scopes {
+    pub fn new(symbols: usize) -> Scopes {
+        let undeclared = Binding { meaning: Meaning::Undeclared, depth: 0, span: Span::NONE };
+        let hidden = Vec::with_capacity(symbols.min(256));
+        Scopes { bindings: vec![undeclared; symbols], hidden, depth: 0 }
+    }
+
+    #[inline]
+    pub fn get(&self, symbol: Symbol) -> Meaning {
+        self.bindings[symbol.index()].meaning
+    }
+
+    /// Changes the meaning of the current binding.
+    pub fn set(&mut self, symbol: Symbol, meaning: Meaning) {
+        self.bindings[symbol.index()].meaning = meaning;
+    }
+
+    /// Where the current binding is declared; nowhere, if it is predeclared.
+    pub fn span(&self, symbol: Symbol) -> Span {
+        self.bindings[symbol.index()].span
+    }
+
+    #[inline]
+    pub fn open(&mut self) -> Scope {
+        self.depth += 1;
+        Scope { hidden_before: self.hidden.len() }
+    }
+
+    #[inline]
+    pub fn close(&mut self, scope: Scope) {
+        self.depth -= 1;
+        for (symbol, binding) in self.hidden.drain(scope.hidden_before..).rev() {
+            self.bindings[symbol.index()] = binding;
+        }
+    }
+
+    /// Marks what the innermost scope declares after `jump` as [`Meaning::Skipped`].
+    pub fn skip_after(&mut self, scope: Scope, jump: Span) {
+        for (symbol, _) in &self.hidden[scope.hidden_before..] {
+            let binding = &mut self.bindings[symbol.index()];
+            if binding.span.start > jump.start {
+                binding.meaning = Meaning::Skipped;
+            }
+        }
+    }
+}
+
+impl Resolver<'_> {
+    /// What a name means here. A predeclared name is recognised the first time that it is used.
+    #[inline]
+    pub(super) fn lookup(&mut self, symbol: Symbol) -> Meaning {
+        if self.scopes.get(symbol) == Meaning::Undeclared {
+            let meaning = self.predeclared(self.text(symbol));
+            self.scopes.set(symbol, meaning);
+        }
+        self.scopes.get(symbol)
+    }
+
+    /// Declares a name in the innermost scope.
+    #[inline]
+    pub(super) fn declare(&mut self, name: Ident, meaning: Fallible<Meaning>) {
+        let (depth, old) = (self.scopes.depth, self.scopes.bindings[name.symbol.index()]);
+        if old.depth == depth && old.span != Span::NONE {
+            let message = format!("`{}` is declared twice in one scope", self.text(name.symbol));
+            self.clash(name.span, old.span, message);
+        }
+        if depth > 0 {
+            self.scopes.hidden.push((name.symbol, old));
+        }
+        let meaning = meaning.unwrap_or(Meaning::Failed);
+        self.scopes.bindings[name.symbol.index()] = Binding { meaning, depth, span: name.span };
+    }
+
+    /// Makes every module-scope name known, since each is in scope throughout.
+    pub(super) fn declare_module_names(&mut self) {
+        for (index, declaration) in self.ast.declarations.iter().enumerate() {
+            if let Some(name) = self.name_of(declaration) {
+                let is_first = self.scopes.span(name.symbol) == Span::NONE;
+                let meaning =
+                    if is_first { Meaning::Pending(index as u32) } else { Meaning::Failed };
+                self.declare(name, Ok(meaning));
+            }
+        }
+    }
+
+    /// Gives the module-scope declaration with this index its meaning.
+    pub(super) fn define(&mut self, index: usize, meaning: Fallible<Meaning>) {
+        if let Some(name) = self.name_of(&self.ast.declarations[index])
+            && self.scopes.get(name.symbol) == Meaning::Pending(index as u32)
+        {
+            self.scopes.set(name.symbol, meaning.unwrap_or(Meaning::Failed));
+        }
+    }
+}
