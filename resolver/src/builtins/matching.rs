@@ -95,7 +95,6 @@ struct Bindings {
     texture: Option<Texture>,
     pointer: Option<TypeId>,
     template: Option<TypeId>,
-    needs_concrete: bool,
 }
 
 impl Bindings {
@@ -111,10 +110,7 @@ impl Bindings {
                 self.matrix = Some((columns, rows));
                 self.bind_scalar(arg, pattern == MatT || columns == rows)
             }
-            Exponent => {
-                self.needs_concrete = arg.scalar()? == Scalar::I32;
-                self.bind_width(arg).and(require(arg.scalar()?.converts_to(Scalar::I32)))
-            }
+            Exponent => self.bind_width(arg).and(require(arg.scalar()?.converts_to(Scalar::I32))),
             Integer => require(arg.is_scalar() && arg.is_integer()),
             Address => require(arg.is_integer() && arg.width() == Some(self.coordinates()?)),
             Tex(classes, dimensions) => {
@@ -171,9 +167,7 @@ impl Bindings {
     /// Picks the best `T` that the overload allows.
     fn settle(&mut self, overload: &Overload, all_const: bool) -> Option<()> {
         if let Some(found) = self.scalar {
-            let allow_abstract = all_const && !self.needs_concrete;
-            let fits =
-                |&it: &Scalar| found.converts_to(it) && (allow_abstract || !it.is_abstract());
+            let fits = |&it: &Scalar| found.converts_to(it) && (all_const || !it.is_abstract());
             self.scalar = Some(overload.scalars.iter().copied().find(fits)?);
         }
         Some(())
@@ -186,6 +180,7 @@ impl Bindings {
     fn param_type(&self, pattern: Pattern, arg: TypeId) -> Option<TypeId> {
         match (pattern, arg.scalar()) {
             (_, None) => Some(arg),
+            (Pattern::Exponent, Some(Scalar::I32)) => Some(arg),
             (Pattern::Integer | Pattern::Address, Some(scalar)) => {
                 Some(arg.with_scalar(scalar.concrete()))
             }

@@ -26,7 +26,8 @@ pub(crate) enum Pattern {
     Vec3T,
     /// `vecN<bool>`
     VecBool,
-    /// A signed integer in the shape of `AnyT`, abstract exactly when `T` is.
+    /// A signed integer in the shape of `AnyT`, abstract only if `T` is. The CTS lets an
+    /// abstract `T` go with an `i32`, which the specification does not.
     Exponent,
     /// `matCxR<T>`
     MatT,

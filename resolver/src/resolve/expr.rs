@@ -154,10 +154,8 @@ impl Resolver<'_> {
     #[inline(never)]
     fn check_loadable(&mut self, ty: TypeId, span: Span) -> Fallible<()> {
         let traits = self.module.types.traits(ty);
-        if traits.contains(Traits::HANDLE) {
+        if traits.intersects(Traits::HANDLE | Traits::CONSTRUCTIBLE) {
             return Ok(());
-        } else if traits.contains(Traits::CONSTRUCTIBLE) {
-            return self.check_constructible(ty, span, "a value");
         }
         let help = match self.module.types.get(ty) {
             Type::Atomic(_) => {
