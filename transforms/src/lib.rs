@@ -1,1 +1,19 @@
-//! Smalt's shader transforms, and the kit for writing more.
+//! Shader transforms, and the [`kit`] for writing more.
+//!
+//! A [`Transform`] rewrites a semantic module in place, and a [`Pipeline`] runs one after another.
+//! Each transform here is a type whose fields are its options, and its page shows what it does.
+
+pub mod kit;
+pub mod limits;
+mod passes;
+mod pipeline;
+mod verify;
+
+pub use passes::*;
+pub use pipeline::{Observer, Pipeline, Step, Transform};
+pub use smalt_lang::Diagnostic;
+pub use smalt_resolver::sem;
+pub use verify::verify;
+
+/// What a transform gives: its output, or why the shader or the options will not do.
+pub type Result<T = ()> = std::result::Result<T, Diagnostic>;

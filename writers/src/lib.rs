@@ -3,3 +3,11 @@
 mod names;
 mod text;
 pub mod wgsl;
+
+mod options;
+mod prepare;
+#[cfg(feature = "spirv")]
+pub mod spirv;
+
+pub use options::{Options, Safety};
+pub use prepare::{Output, Prepared, Request, Source, Target, prepare};

@@ -261,6 +261,22 @@ impl Exprs {
         visit(root, &self.nodes[root]);
     }
 
+    /// Every node, those that the tree no longer reaches too. It is much quicker than a walk, so
+    /// it suits asking whether a function might hold something.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (ExprId, &Expr)> {
+        self.nodes.iter()
+    }
+
+    /// Drops the name of the `const` declaration from every constant.
+    pub fn forget_constant_names(&mut self) {
+        for expr in self.nodes.values_mut() {
+            if let ExprKind::Const { name, .. } = &mut expr.kind {
+                *name = None;
+            }
+        }
+    }
+
     /// Replaces the type of every expression with what `map` gives for it.
     pub fn map_types(&mut self, mut map: impl FnMut(TypeId) -> TypeId) {
         for expr in self.nodes.values_mut() {

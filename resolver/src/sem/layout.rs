@@ -144,6 +144,11 @@ impl Types {
         }
     }
 
+    /// The id of an array, atomic, buffer, sampler or texture type, if the module has ever named it.
+    pub fn find(&self, ty: Type) -> Option<TypeId> {
+        self.interned.get_index_of(&ty).map(TypeId::interned)
+    }
+
     /// `array<element, count>`
     pub fn array(&mut self, element: TypeId, count: Count) -> TypeId {
         self.intern(Type::Array { element, count })

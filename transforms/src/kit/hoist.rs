@@ -1,0 +1,280 @@
+//! Moving expressions into statements of their own, without changing the order of evaluation.
+
+use bitflags::bitflags;
+
+use super::Editor;
+use crate::sem::{
+    AddressSpace, BinaryOp, BlockId, BuiltinTraits, ExprId, ExprKind, LocalKind, Loop, Stmt,
+    StmtId, UnaryOp, index_of,
+};
+
+/// An expression that [`Editor::hoist`] has given a statement of its own.
+#[derive(Clone, Copy, Debug)]
+pub struct Hoisted {
+    /// A [`Stmt::Let`] or [`Stmt::Evaluate`]. What goes before it runs just before the operands of
+    /// the expression, and exactly as often.
+    pub stmt: StmtId,
+    /// The statement's whole expression.
+    pub expr: ExprId,
+}
+
+impl Editor<'_> {
+    /// Makes each value that `wanted` accepts the whole expression of a statement, by moving it
+    /// into a `let` where it is not. Returns them in the order that they run.
+    ///
+    /// Whatever must run earlier moves too. `&&` and `||` become `if`, and a loop's condition goes
+    /// into its body, when they hold such a value. `wanted` is not asked about references.
+    pub fn hoist(&mut self, wanted: impl FnMut(&Editor, ExprId) -> bool) -> Vec<Hoisted> {
+        let body = self.function.body;
+        let mut hoister = Hoister { editor: self, wanted, facts: Vec::new(), found: Vec::new() };
+        hoister.block(body);
+        hoister.found
+    }
+
+    /// Makes an expression free to [`copy`](Self::copy), by running it at the cursor. A value
+    /// moves into a `let` unless it is a name or a constant; of a reference or pointer, only the
+    /// indices move.
+    ///
+    /// To keep the order, share the operands of a statement from the left.
+    pub fn share(&mut self, id: ExprId) {
+        match self[id].kind {
+            ExprKind::Const { .. }
+            | ExprKind::Override(_)
+            | ExprKind::Global(_)
+            | ExprKind::Local(_) => {}
+            ExprKind::Load(from) if self.ty(from).space() == Some(AddressSpace::Handle) => {}
+            _ if self.ty(id).view().is_some() => {
+                self.operands(id).into_iter().for_each(|operand| self.share(operand));
+            }
+            _ => {
+                self.move_to_let(id);
+            }
+        }
+    }
+
+    /// Turns `target op= value` into `target = target op value`, where the indices of the target
+    /// run once. It leaves the cursor before the statement.
+    pub fn expand_update(&mut self, stmt: StmtId) {
+        self.move_before(stmt);
+        if let Stmt::Update { current, op, value } = self[stmt] {
+            let reference = self.function.exprs.unwrap_load(current);
+            self.share(reference);
+            let target = self.copy(reference);
+            let current = self.load_target(reference);
+            let value = self.binary(current, op, value);
+            self.function.stmts.replace(stmt, Stmt::Assign { target, value });
+        }
+    }
+
+    /// The value of an assignment's target. Only there can a swizzle be a reference.
+    fn load_target(&mut self, reference: ExprId) -> ExprId {
+        match self[reference].kind {
+            ExprKind::Swizzle { base, swizzle } => {
+                let base = self.load_target(base);
+                self.swizzle(base, swizzle.components())
+            }
+            _ => self.value(reference),
+        }
+    }
+
+    fn move_to_let(&mut self, id: ExprId) -> Hoisted {
+        let expr = self.take(id);
+        let local = self.add_local("tmp", LocalKind::Let, self.ty(expr));
+        let stmt = self.emit(Stmt::Let { local, value: expr });
+        let name = self.expr(local);
+        self.replace(id, name);
+        Hoisted { stmt, expr }
+    }
+}
+
+bitflags! {
+    /// What an expression does, with its operands.
+    #[derive(Clone, Copy, Default)]
+    struct Facts: u8 {
+        /// It is itself to be hoisted.
+        const WANTED = 1 << 0;
+        const HOLDS_WANTED = 1 << 1;
+        const READS = 1 << 2;
+        const WRITES = 1 << 3;
+    }
+}
+
+impl Facts {
+    /// Whether it matters which of the two runs first.
+    fn conflicts_with(self, other: Facts) -> bool {
+        let touches = |facts: Facts| facts.intersects(Facts::READS | Facts::WRITES);
+        (self | other).contains(Facts::WRITES) && touches(self) && touches(other)
+    }
+}
+
+struct Hoister<'e, 'm, W> {
+    editor: &'e mut Editor<'m>,
+    wanted: W,
+    facts: Vec<Facts>,
+    found: Vec<Hoisted>,
+}
+
+impl<W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, W> {
+    fn block(&mut self, block: BlockId) {
+        let mut next = self.editor.function.stmts.first(block);
+        while let Some(stmt) = next {
+            next = self.editor.function.stmts.next(stmt);
+            self.statement(stmt);
+        }
+    }
+
+    fn statement(&mut self, id: StmtId) {
+        let stmt = self.editor[id];
+        if let Stmt::Loop(it) = stmt {
+            return self.loop_statement(id, it);
+        }
+        if stmt.exprs().fold(false, |any, root| self.examine(root) | any) {
+            self.editor.move_before(id);
+            self.own_expressions(id, stmt);
+        }
+        match stmt {
+            Stmt::If { accept, reject, .. } => {
+                self.block(accept);
+                self.block(reject);
+            }
+            Stmt::Block(block) => self.block(block),
+            Stmt::Switch { cases, .. } => {
+                for case in 0..self.editor.function.stmts[cases].len() {
+                    self.block(self.editor.function.stmts[cases][case].body);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    #[inline(never)]
+    fn own_expressions(&mut self, id: StmtId, stmt: Stmt) {
+        match stmt {
+            Stmt::Let { value: expr, .. } | Stmt::Evaluate(expr) => {
+                self.inside(expr);
+                if self.facts(expr).contains(Facts::WANTED) {
+                    self.found.push(Hoisted { stmt: id, expr });
+                }
+            }
+            // The load of an update cannot move, so the update has to be taken apart.
+            Stmt::Update { current, value, .. }
+                if self.facts(current).contains(Facts::WANTED)
+                    || self.facts(current).conflicts_with(self.facts(value)) =>
+            {
+                let previous = self.editor.function.stmts.previous(id);
+                self.editor.expand_update(id);
+                let stmts = &self.editor.function.stmts;
+                let first = previous.map_or(stmts.first(stmts.block_of(id)), |it| stmts.next(it));
+                let added = std::iter::successors(first, |&it| stmts.next(it));
+                let added: Vec<_> = added.take_while(|&it| it != id).chain([id]).collect();
+                added.into_iter().for_each(|stmt| self.statement(stmt));
+            }
+            _ => self.in_order(&stmt.exprs().collect::<super::Arguments>()),
+        }
+    }
+
+    fn loop_statement(&mut self, id: StmtId, mut it: Loop) {
+        self.block(it.initializer);
+        if let Some(condition) = it.condition.take_if(|&mut condition| self.examine(condition)) {
+            self.editor.function.stmts.replace(id, Stmt::Loop(it));
+            self.editor.move_to_start(it.body);
+            let done = self.editor.unary(UnaryOp::Not, condition);
+            self.editor.if_then(done, |editor| editor.emit(Stmt::Break));
+        }
+        self.block(it.body);
+        self.block(it.continuing);
+        if let Some(condition) = it.break_if.filter(|&condition| self.examine(condition)) {
+            self.editor.move_to_end(it.continuing);
+            self.expression(condition);
+        }
+    }
+
+    /// Works out the facts of a tree, and says whether anything in it is wanted.
+    fn examine(&mut self, root: ExprId) -> bool {
+        let editor = &*self.editor;
+        let exprs = &editor.function.exprs;
+        self.facts.resize(exprs.bound(), Facts::empty());
+        exprs.walk(root, &mut |id, expr| {
+            let mut facts = own_effects(editor, id);
+            exprs.for_each_operand(id, |it| facts |= self.facts[index_of(it)] - Facts::WANTED);
+            if !expr.ty.is_reference() && (self.wanted)(editor, id) {
+                facts |= Facts::WANTED | Facts::HOLDS_WANTED;
+            }
+            self.facts[index_of(id)] = facts;
+        });
+        self.facts(root).contains(Facts::HOLDS_WANTED)
+    }
+
+    fn facts(&self, id: ExprId) -> Facts {
+        self.facts[index_of(id)]
+    }
+
+    fn expression(&mut self, id: ExprId) {
+        if self.facts(id).contains(Facts::HOLDS_WANTED) {
+            self.inside(id);
+        }
+        if self.facts(id).contains(Facts::WANTED) {
+            self.found.push(self.editor.move_to_let(id));
+        }
+    }
+
+    /// Hoists what is wanted among the operands of `id`.
+    fn inside(&mut self, id: ExprId) {
+        match self.editor[id].kind {
+            ExprKind::Binary { op, left, right }
+                if op.is_short_circuit() && self.facts(right).contains(Facts::HOLDS_WANTED) =>
+            {
+                self.short_circuit(id, op, left, right);
+            }
+            _ => self.in_order(&self.editor.operands(id)),
+        }
+    }
+
+    fn short_circuit(&mut self, id: ExprId, op: BinaryOp, left: ExprId, right: ExprId) {
+        self.expression(left);
+        let result = self.editor.declare_var("condition", left);
+        let goes_on = match op {
+            BinaryOp::LogicalAnd => self.editor.value(result),
+            _ => self.editor.unary(UnaryOp::Not, result),
+        };
+        let outer = self.editor.cursor;
+        self.editor.cursor = self.editor.if_then(goes_on, |editor| editor.cursor);
+        self.expression(right);
+        self.editor.assign(result, right);
+        self.editor.cursor = outer;
+        let value = self.editor.value(result);
+        self.editor.replace(id, value);
+    }
+
+    /// Hoists from operands that run from left to right. An operand moves too if something that
+    /// it conflicts with might overtake it.
+    fn in_order(&mut self, operands: &[ExprId]) {
+        let holds_wanted = |&it: &ExprId| self.facts(it).contains(Facts::HOLDS_WANTED);
+        let Some(last) = operands.iter().rposition(holds_wanted) else { return };
+        let last_with = |facts: Facts| {
+            operands[..=last].iter().rposition(|&it| self.facts(it).contains(facts)).unwrap_or(0)
+        };
+        let (last_read, last_write) = (last_with(Facts::READS), last_with(Facts::WRITES));
+        for (position, &operand) in operands[..=last].iter().enumerate() {
+            self.expression(operand);
+            let mut later = Facts::empty();
+            later.set(Facts::READS, position < last_read);
+            later.set(Facts::WRITES, position < last_write);
+            if self.facts(operand).conflicts_with(later) {
+                self.editor.share(operand);
+            }
+        }
+    }
+}
+
+fn own_effects(editor: &Editor, id: ExprId) -> Facts {
+    match editor[id].kind {
+        ExprKind::Load(from) if editor.ty(from).view().is_some_and(|it| it.access.can_write()) => {
+            Facts::READS
+        }
+        ExprKind::Call { .. } => Facts::WRITES,
+        ExprKind::Builtin { builtin, .. } if builtin.is(BuiltinTraits::EFFECT) => Facts::WRITES,
+        ExprKind::Builtin { builtin, .. } if builtin.is(BuiltinTraits::TEXTURE) => Facts::READS,
+        _ => Facts::empty(),
+    }
+}

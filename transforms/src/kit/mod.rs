@@ -1,0 +1,33 @@
+//! The editing kit that every transform is written with.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Find, build and replace expressions and statements | [`Editor`] |
+//! | Put statements in front of an expression | [`Editor::hoist`] |
+//! | Use an operand twice | [`Editor::share`], [`Editor::copy`] |
+//! | Ask which memory a reference means | [`AccessPath`] |
+//! | Call a function written in WGSL | [`Helpers`] |
+//! | Clone a function for a key | [`Specializer`], [`specialize_by_stage`] |
+//! | Ask what an entry point reaches | [`CallGraph`] |
+//! | Read or change a stage's inputs and outputs | [`Editor::input`], [`Editor::map_output`] |
+
+mod access_path;
+mod call_graph;
+mod editor;
+mod expressions;
+mod helpers;
+mod hoist;
+mod ranges;
+mod specializer;
+mod stage_io;
+mod statements;
+
+pub use access_path::{AccessPath, ByteOffset, PathStep, Root, StepKind};
+pub use call_graph::{CallGraph, callees_first};
+pub use editor::{Arguments, Editor, TextureCall};
+pub use expressions::{Operand, Operands};
+pub use helpers::Helpers;
+pub use hoist::Hoisted;
+pub(crate) use ranges::Ranges;
+pub use specializer::{Specializer, specialize_by_stage};
+pub use stage_io::{inputs, outputs};

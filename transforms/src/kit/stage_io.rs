@@ -1,0 +1,138 @@
+//! Reading and changing the inputs and outputs of an entry point.
+
+use super::{Arguments, Editor};
+use crate::sem::{
+    BuiltinValue, ExprId, Function, Io, Local, LocalId, LocalKind, Module, Param, Stmt, Symbol,
+    TypeId,
+};
+
+/// The inputs of an entry point, with structs taken apart: name, type and attributes.
+pub fn inputs<'a>(
+    module: &'a Module,
+    function: &'a Function,
+) -> impl Iterator<Item = (Symbol, TypeId, Io)> + 'a {
+    function.params.iter().flat_map(|param| {
+        let local = function.locals[param.local];
+        flatten(module, local.name, local.ty, param.io)
+    })
+}
+
+/// The outputs of an entry point, as [`inputs`] gives the inputs. A lone result is named after the
+/// function.
+pub fn outputs<'a>(
+    module: &'a Module,
+    function: &Function,
+) -> impl Iterator<Item = (Symbol, TypeId, Io)> + use<'a> {
+    flatten(module, function.name, function.result, function.result_io)
+}
+
+fn flatten(
+    module: &Module,
+    name: Symbol,
+    ty: TypeId,
+    io: Io,
+) -> impl Iterator<Item = (Symbol, TypeId, Io)> {
+    let members = module.types.as_struct(ty).map_or(&[][..], |definition| &definition.members);
+    let itself = (!io.is_empty()).then_some((name, ty, io));
+    members.iter().map(|member| (member.name, member.ty, member.io)).chain(itself)
+}
+
+/// The inputs and outputs of an entry point. These methods move the cursor.
+impl Editor<'_> {
+    /// Makes every input a parameter of its own. A struct is put together again in a `let`.
+    pub fn flatten_inputs(&mut self) {
+        self.move_to_start(self.function.body);
+        for param in std::mem::take(&mut self.function.params) {
+            let ty = self.function.locals[param.local].ty;
+            let Some(definition) = self.module.types.as_struct(ty) else {
+                self.function.params.push(param);
+                continue;
+            };
+            let mut parts = Arguments::new();
+            for member in definition.members.clone() {
+                let part = self.function.add_param(member.name, member.ty, member.io);
+                self.function.locals[part].span = member.span;
+                parts.push(self.expr(part));
+            }
+            let value = self.construct(ty, &parts[..]);
+            self.function.locals[param.local].kind = LocalKind::Let;
+            self.emit(Stmt::Let { local: param.local, value });
+        }
+    }
+
+    /// The parameter that holds a builtin input, if the entry point has that input.
+    pub fn find_input(&mut self, builtin: BuiltinValue) -> Option<LocalId> {
+        let position = |function: &Function| {
+            function.params.iter().find(|it| it.io.builtin == Some(builtin)).map(|it| it.local)
+        };
+        let is_declared =
+            inputs(self.module, &self.function).any(|(.., io)| io.builtin == Some(builtin));
+        if is_declared && position(&self.function).is_none() {
+            self.flatten_inputs();
+        }
+        position(&self.function)
+    }
+
+    /// The parameter that holds a builtin input of type `ty`, which is added if there is none.
+    pub fn input(&mut self, builtin: BuiltinValue, ty: TypeId) -> LocalId {
+        self.find_input(builtin).unwrap_or_else(|| {
+            let name = self.module.names.intern(builtin.name());
+            self.function.add_param(name, ty, Io::builtin(builtin))
+        })
+    }
+
+    /// Turns a parameter into a `let` at the start of the body, with the value that `build` makes
+    /// from other parameters.
+    pub fn compute_input(&mut self, param: LocalId, build: impl FnOnce(&mut Self) -> ExprId) {
+        self.function.params.retain(|it| it.local != param);
+        self.function.locals[param].kind = LocalKind::Let;
+        let value = build(self);
+        self.move_to_start(self.function.body);
+        self.emit(Stmt::Let { local: param, value });
+    }
+
+    /// Gives the body what `build` makes of an input. The input itself gets the type `ty` and the
+    /// attributes `io`.
+    pub fn map_input(
+        &mut self,
+        param: LocalId,
+        (ty, io): (TypeId, Io),
+        build: impl FnOnce(&mut Self, LocalId) -> ExprId,
+    ) {
+        let name = self.function.locals[param].name;
+        let local = self.function.locals.alloc(Local::new(name, LocalKind::Param, ty));
+        if let Some(slot) = self.function.params.iter_mut().find(|it| it.local == param) {
+            *slot = Param { local, io };
+        }
+        self.compute_input(param, |editor| build(editor, local));
+    }
+
+    /// At each `return`, replaces a builtin output with what `build` makes of it. `build` may
+    /// [`copy`](Self::copy) its argument. Nothing changes if there is no such output.
+    pub fn map_output(
+        &mut self,
+        builtin: BuiltinValue,
+        mut build: impl FnMut(&mut Self, ExprId) -> ExprId,
+    ) {
+        let is_wanted = |(.., io): (Symbol, TypeId, Io)| io.builtin == Some(builtin);
+        let Some(member) = outputs(self.module, &self.function).position(is_wanted) else { return };
+        for stmt in self.find_stmts(|_, stmt| matches!(stmt, Stmt::Return(_))) {
+            let Stmt::Return(Some(result)) = self[stmt] else { continue };
+            self.move_before(stmt);
+            if !self.function.result_io.is_empty() {
+                self.share(result);
+                self.wrap(result, &mut build);
+                continue;
+            }
+            self.wrap(result, |editor, result| {
+                let output = editor.declare_var("output", result);
+                let target = editor.member(output, member as u32);
+                let old = editor.copy(target);
+                let old = editor.value(old);
+                let new = build(editor, old);
+                editor.assign(target, new);
+                editor.value(output)
+            });
+        }
+    }
+}

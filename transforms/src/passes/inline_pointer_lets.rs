@@ -1,0 +1,92 @@
+use crate::kit::Editor;
+use crate::sem::{
+    ExprId, ExprKind, Function, LocalKind, Module, Stmt, Traits, TypeId, Uses, index_of,
+};
+use crate::{Result, Transform};
+
+/// Removes each `let` of a pointer, texture or sampler, and repeats its value at each use. The
+/// indices still run once, where the `let` was.
+///
+/// ```wgsl
+/// let p = &items[next()];
+/// (*p).count += 1;
+/// // becomes
+/// let tmp = next();
+/// items[tmp].count += 1;
+/// ```
+///
+/// It also removes `*&` and `&*`, and statements that only drop a pointer or a handle.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct InlinePointerLets;
+
+impl Transform for InlinePointerLets {
+    type Output = ();
+
+    fn name(&self) -> &'static str {
+        "inline_pointer_lets"
+    }
+
+    fn apply(&self, module: &mut Module) -> Result {
+        let is_alias =
+            |module: &Module, ty: TypeId| ty.is_pointer() || module.types.has(ty, Traits::HANDLE);
+        let may_have_alias = |module: &Module, function: &Function| {
+            function.uses().contains(Uses::POINTER)
+                || function.locals.values().any(|local| {
+                    local.kind == LocalKind::Let
+                        && local.ty.scalar().is_none()
+                        && is_alias(module, local.ty)
+                })
+        };
+        Editor::edit_each(module, may_have_alias, |editor| {
+            inline_lets(editor, is_alias);
+            Ok(())
+        })
+    }
+}
+
+/// Inlines the `let`s of the pointer or handle types that `wanted` accepts.
+pub(super) fn inline_lets(editor: &mut Editor, wanted: impl Fn(&Module, TypeId) -> bool) {
+    let mut values: Vec<Option<ExprId>> = Vec::new();
+    let mut uses = Vec::new();
+    for stmt in editor.find_stmts(|_, _| true) {
+        if let Stmt::Let { value, .. } | Stmt::Evaluate(value) = editor[stmt]
+            && wanted(editor.module, editor.ty(value))
+        {
+            // The value may name earlier `let`s, and its indices may be about to move.
+            editor.function.exprs.walk(value, &mut |id, _| uses.push(id));
+            uses.drain(..).for_each(|id| substitute(editor, &values, id));
+            editor.move_before(stmt);
+            editor.share(value);
+            editor.remove(stmt);
+            if let Stmt::Let { local, .. } = editor[stmt] {
+                values.resize(editor.function.locals.len(), None);
+                values[index_of(local)] = Some(value);
+            }
+        }
+    }
+    let may_change = |editor: &Editor, id: ExprId| match editor[id].kind {
+        ExprKind::Local(local) => matches!(values.get(index_of(local)), Some(Some(_))),
+        kind => matches!(kind, ExprKind::Deref(_) | ExprKind::AddressOf(_)),
+    };
+    for id in editor.find(may_change) {
+        substitute(editor, &values, id);
+    }
+}
+
+/// Replaces the name of an inlined `let` with its value, and `*&e` or `&*e` with `e`.
+fn substitute(editor: &mut Editor, values: &[Option<ExprId>], id: ExprId) {
+    match editor[id].kind {
+        ExprKind::Local(local) => {
+            if let Some(&Some(value)) = values.get(index_of(local)) {
+                let copy = editor.copy(value);
+                editor.replace(id, copy);
+            }
+        }
+        ExprKind::Deref(inner) | ExprKind::AddressOf(inner) => {
+            if let ExprKind::Deref(original) | ExprKind::AddressOf(original) = editor[inner].kind {
+                editor.replace(id, original);
+            }
+        }
+        _ => {}
+    }
+}
