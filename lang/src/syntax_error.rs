@@ -103,8 +103,12 @@ impl SyntaxError<'_> {
         let (previous, found, next) = (self.text(-1), self.text(0), self.text(1));
         let is_name = |offset| self.token(offset).is_some_and(|token| token.1 == Token::Name);
         let at_module_scope = self.expects("struct");
+        let is_digits = found.starts_with(|it: char| it.is_ascii_digit());
         let advice = match (previous, found, next) {
             (_, "?", _) => "WGSL has no `c ? a : b`; write `select(b, a, c)`",
+            ("0", _, _) if self.span(-1).end == self.span(0).start && is_digits => {
+                "an integer cannot start with `0`, and WGSL has no octal"
+            }
             (_, "#", _) => "WGSL has no preprocessor; use `const`, `override` or `alias`",
             (_, "[", "[") => "attributes are written `@location(0)`, not `[[location(0)]]`",
             (_, "type" | "typedef", _) => "a type is given a name with `alias Name = T;`",

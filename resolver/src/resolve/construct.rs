@@ -49,9 +49,7 @@ impl Resolver<'_> {
     ) -> Fallible<Operand> {
         if ty.scalar().is_none() {
             if !self.module.types.has(ty, Traits::CONSTRUCTIBLE) {
-                return Err(
-                    self.error(span, format!("a `{}` cannot be constructed", self.show(ty)))
-                );
+                return Err(self.error(span, format!("`{}` cannot be constructed", self.show(ty))));
             }
             self.check_constructible(ty, span, "a value")?;
         }

@@ -290,7 +290,10 @@ impl Resolver<'_> {
         let (result, declared) = (function.result, function.span);
         match value.map(|value| self.value(value)).transpose()? {
             None if result == TypeId::VOID => Ok(Stmt::Return(None)),
-            None => Err(self.error(span, format!("`return` needs a `{}` here", self.show(result)))),
+            None => {
+                Err(self
+                    .error(span, format!("`return` needs a value of type `{}`", self.show(result))))
+            }
             Some(value) if result == TypeId::VOID => {
                 let ty = self.concrete_type(value.ty);
                 let error = Diagnostic::error(value.span, "this function returns no value")

@@ -153,7 +153,7 @@ impl Resolver<'_> {
         let result = self.module.functions[id].result;
         if result != TypeId::VOID && behavior.contains(Behavior::NEXT) {
             let (name, result) = (self.text(source.name.symbol), self.show(result));
-            let message = format!("`{name}` can reach its end without returning a `{result}`");
+            let message = format!("`{name}` can reach its end without returning `{result}`");
             self.error(Span::new(body.span.end - 1, body.span.end), message);
         }
 

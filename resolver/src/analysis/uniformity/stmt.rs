@@ -50,7 +50,7 @@ impl Walker<'_> {
     fn is_uniform_input(&self, io: Io, stage: Stage) -> bool {
         use BuiltinValue::*;
         match io.builtin {
-            Some(WorkgroupId | WorkgroupIndex | NumWorkgroups | NumSubgroups) => true,
+            Some(WorkgroupId | NumWorkgroups | NumSubgroups) => true,
             Some(SubgroupSize) => stage == Stage::Compute,
             Some(SubgroupId) => self.pass.is_subgroup_scope,
             _ => false,

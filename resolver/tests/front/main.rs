@@ -1,0 +1,11 @@
+//! The front end through its public API: WGSL in; a module, a value or messages out.
+
+mod buffer_view;
+mod constants;
+mod extensions;
+mod loads;
+mod messages;
+mod overrides;
+mod rules;
+mod support;
+mod uniformity;
