@@ -57,9 +57,9 @@ fn run(builder: &mut Builder<'_>, tokens: &mut dyn Iterator<Item = Spanned>) -> 
 
 /// Finds the independent syntax errors of a module that has at least one.
 ///
-/// Each declaration is parsed alone. A statement with an error is cut out, and the declaration is
-/// parsed again. Cutting by balanced braces keeps the parser in step with the user's blocks, which
-/// the generated parser's own recovery does not.
+/// Each declaration is parsed alone. A missing `;` is put in, a statement with any other error is
+/// cut out, and the declaration is parsed again. Cutting by balanced braces keeps the parser in
+/// step with the user's blocks, which the generated parser's own recovery does not.
 fn recover(builder: &mut Builder<'_>, source: &str) {
     let tokens: Vec<_> = Tokens::new(source).collect();
     let mut budget = RECOVERY_BUDGET;
@@ -79,6 +79,11 @@ fn recover(builder: &mut Builder<'_>, source: &str) {
             builder.report(error.diagnose());
 
             budget = budget.saturating_sub(kept.len());
+            if budget > 0 && at > 0 && error.lacks_semicolon() {
+                let (start, _, end) = kept[at - 1];
+                kept.insert(at, (start, Token::Semicolon, end));
+                continue;
+            }
             let cut = statement_around(&kept, at);
             if budget == 0 || cut.start == 0 || cut.is_empty() {
                 break;
