@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::Editor;
+use super::{Editor, Operand};
 use crate::sem::{
     BinaryOp, Builtin, ExprId, ExprKind, Exprs, GlobalId, LocalId, Module, Scalar, TypeId,
 };
@@ -25,6 +25,15 @@ impl Root {
                 ExprKind::Local(local) => return Some(Root::Local(local)),
                 _ => step_back(exprs, id)?.0,
             };
+        }
+    }
+}
+
+impl Operand for Root {
+    fn build(self, editor: &mut Editor) -> ExprId {
+        match self {
+            Root::Global(global) => global.build(editor),
+            Root::Local(local) => local.build(editor),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::sem::{ExprKind, FunctionId, GlobalId, Module, Uses, index_of};
+use crate::sem::{ExprKind, Function, FunctionId, GlobalId, Module, Uses, index_of};
 
 /// Every function of a module, each after those that it calls.
 pub fn callees_first(module: &Module) -> Vec<FunctionId> {
@@ -51,6 +51,20 @@ impl CallGraph {
     /// The functions that `caller` calls directly, once for each call.
     pub fn callees(&self, caller: FunctionId) -> &[FunctionId] {
         &self.callees[self.nodes[index_of(caller)].callees.clone()]
+    }
+
+    /// A test for the functions that `wanted` accepts, and those that call one, directly or not.
+    pub fn reaching<F: FnMut(&Function) -> bool>(
+        &self,
+        module: &Module,
+        mut wanted: F,
+    ) -> impl Fn(FunctionId) -> bool + use<F> {
+        let mut reaches = vec![false; self.nodes.len()];
+        for id in callees_first(module) {
+            reaches[index_of(id)] = wanted(&module.functions[id])
+                || self.callees(id).iter().any(|&callee| reaches[index_of(callee)]);
+        }
+        move |id| reaches[index_of(id)]
     }
 
     /// The functions that `roots` reach, themselves included.

@@ -135,6 +135,16 @@ impl Editor<'_> {
         found
     }
 
+    /// The assignments and updates whose target `wanted` accepts.
+    pub fn find_stores(&self, mut wanted: impl FnMut(&Self, ExprId) -> bool) -> Vec<StmtId> {
+        self.find_stmts(|editor, stmt| match stmt {
+            Stmt::Assign { target, .. } | Stmt::Update { current: target, .. } => {
+                wanted(editor, editor.function.exprs.unwrap_load(target))
+            }
+            _ => false,
+        })
+    }
+
     /// Gives the parent of `id` the expression `new` instead. `new` must have no other parent.
     pub fn replace(&mut self, id: ExprId, new: ExprId) {
         self.function.exprs.replace(id, self[new]);

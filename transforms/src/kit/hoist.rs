@@ -2,10 +2,10 @@
 
 use bitflags::bitflags;
 
-use super::Editor;
+use super::{Arguments, Editor};
 use crate::sem::{
-    AddressSpace, BinaryOp, BlockId, BuiltinTraits, ExprId, ExprKind, LocalKind, Loop, Stmt,
-    StmtId, UnaryOp, index_of,
+    AddressSpace, BinaryOp, BlockId, Builtin, BuiltinTraits, ExprId, ExprKind, LocalKind, Loop,
+    Stmt, StmtId, UnaryOp, index_of,
 };
 
 /// An expression that [`Editor::hoist`] has given a statement of its own.
@@ -29,6 +29,14 @@ impl Editor<'_> {
         let mut hoister = Hoister { editor: self, wanted, facts: Vec::new(), found: Vec::new() };
         hoister.block(body);
         hoister.found
+    }
+
+    /// Hoists every call of one of `builtins`.
+    pub fn hoist_calls(&mut self, builtins: &[Builtin]) -> Vec<Hoisted> {
+        if !builtins.iter().any(|&builtin| self.function.may_call(builtin)) {
+            return Vec::new();
+        }
+        self.hoist(|editor, id| editor.called_builtin(id).is_some_and(|it| builtins.contains(&it)))
     }
 
     /// Makes an expression free to [`copy`](Self::copy), by running it at the cursor. A value
@@ -64,6 +72,18 @@ impl Editor<'_> {
             let value = self.binary(current, op, value);
             self.function.stmts.replace(stmt, Stmt::Assign { target, value });
         }
+    }
+
+    /// The target and the value of an assignment, or of an update once it has been expanded. It
+    /// leaves the cursor before the statement.
+    ///
+    /// # Panics
+    ///
+    /// If the statement is neither.
+    pub fn expand_store(&mut self, stmt: StmtId) -> (ExprId, ExprId) {
+        self.expand_update(stmt);
+        let Stmt::Assign { target, value } = self[stmt] else { panic!("it is not a store") };
+        (target, value)
     }
 
     /// The value of an assignment's target. Only there can a swizzle be a reference.
@@ -169,7 +189,7 @@ impl<W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, W> {
                 let added: Vec<_> = added.take_while(|&it| it != id).chain([id]).collect();
                 added.into_iter().for_each(|stmt| self.statement(stmt));
             }
-            _ => self.in_order(&stmt.exprs().collect::<super::Arguments>()),
+            _ => self.in_order(&stmt.exprs().collect::<Arguments>()),
         }
     }
 

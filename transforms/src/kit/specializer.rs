@@ -90,22 +90,17 @@ impl<K: Clone + Eq + Hash> Specializer<K> {
 /// A function that only one stage reaches is not cloned, and fragment shaders keep the originals.
 pub fn specialize_by_stage(
     module: &mut Module,
-    mut depends_on_stage: impl FnMut(&Function) -> bool,
+    depends_on_stage: impl FnMut(&Function) -> bool,
 ) -> Result<Vec<(FunctionId, Stage)>> {
     let mut graph = CallGraph::new(module);
-    let mut depends = vec![false; module.functions.bound()];
-    for id in callees_first(module) {
-        depends[index_of(id)] = depends_on_stage(&module.functions[id])
-            || graph.callees(id).iter().any(|&callee| depends[index_of(callee)]);
-    }
-
+    let depends = graph.reaching(module, depends_on_stage);
     let mut specializer = Specializer::default();
-    let mut is_taken = vec![false; depends.len()];
+    let mut is_taken = vec![false; module.functions.bound()];
     let mut specialized = Vec::new();
     for stage in [Stage::Fragment, Stage::Vertex, Stage::Compute] {
         let roots = module.entry_points().filter(|(_, function)| function.stage() == Some(stage));
         let mut reached = graph.functions_reached(roots.map(|(id, _)| id));
-        reached.retain(|&id| depends[index_of(id)]);
+        reached.retain(|&id| depends(id));
         reached.sort_unstable();
         let mut copies = FxHashMap::default();
         for &id in &reached {
