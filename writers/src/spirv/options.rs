@@ -29,8 +29,7 @@ pub struct Options {
     pub f16_io: bool,
     /// The device has `shaderIntegerDotProduct`, for `dot4I8Packed` and `dot4U8Packed`.
     pub integer_dot_product: bool,
-    /// The device has `vulkanMemoryModel` and `vulkanMemoryModelDeviceScope`, and that memory model
-    /// is wanted.
+    /// The device has `vulkanMemoryModel`, and that memory model is wanted.
     pub vulkan_memory_model: bool,
 }
 

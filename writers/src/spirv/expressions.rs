@@ -1,0 +1,245 @@
+//! Values, pointers and memory access.
+
+use rspirv::spirv::{MemoryAccess, Op, SelectionControl};
+use smalt_transforms::sem::{
+    AddressSpace, BinaryOp, ExprId, ExprKind, ExprList, FunctionId, Swizzle, Type, TypeId, index_of,
+};
+
+use super::function::FunctionWriter;
+use super::globals::is_wrapped;
+use super::operators::Value;
+use super::section::Id;
+use super::writer::Words;
+
+impl FunctionWriter<'_, '_> {
+    /// The value of an expression.
+    #[inline]
+    pub(super) fn value(&mut self, id: ExprId) -> Id {
+        match self.function.exprs[id].kind {
+            ExprKind::Const { value, .. } => self.writer.constant(value),
+            ExprKind::Local(local) => self.scratch.locals[index_of(local)],
+            _ => self.computed_value(id),
+        }
+    }
+
+    pub(super) fn typed_value(&mut self, id: ExprId) -> Value {
+        let exprs = &self.function.exprs;
+        Value { id: self.value(id), ty: exprs.ty(id), is_constant: exprs.constant(id).is_some() }
+    }
+
+    fn computed_value(&mut self, id: ExprId) -> Id {
+        let expr = self.function.exprs[id];
+        match expr.kind {
+            ExprKind::Load(reference) => {
+                let pointer = self.pointer(reference);
+                self.load(self.function.exprs.ty(reference), pointer)
+            }
+            ExprKind::AddressOf(reference) => self.pointer(reference),
+            ExprKind::Index { base, index } if self.constant_index(index).is_none() => {
+                let operands = [self.value(base), self.value(index)];
+                self.op(Op::VectorExtractDynamic, expr.ty, &operands)
+            }
+            ExprKind::Member { .. } | ExprKind::Index { .. } => {
+                let start = self.scratch.operands.len();
+                self.gather_extraction(id);
+                self.op_with_gathered(Op::CompositeExtract, expr.ty, start)
+            }
+            ExprKind::Swizzle { base, swizzle } => {
+                let vector = self.value(base);
+                self.shuffle(vector, swizzle, expr.ty)
+            }
+            ExprKind::Unary { op, operand } => {
+                let operand = self.value(operand);
+                self.unary(op, operand, expr.ty)
+            }
+            ExprKind::Binary { op, left, right }
+                if op.is_short_circuit() && !self.is_harmless(right, HARMLESS_DEPTH) =>
+            {
+                self.short_circuit(op, left, right)
+            }
+            ExprKind::Binary { op, left, right } => {
+                let (left, right) = (self.typed_value(left), self.typed_value(right));
+                self.binary(op, left, right, expr.ty)
+            }
+            ExprKind::Construct(parts) => self.construct(parts, expr.ty),
+            ExprKind::Convert(operand) => {
+                let operand = self.typed_value(operand);
+                self.convert(operand, expr.ty)
+            }
+            ExprKind::Call { function, args } => self.call(function, args, expr.ty),
+            ExprKind::Builtin { builtin, args } => self.builtin(builtin, args, expr.ty),
+            _ => unreachable!("lowering leaves no such value"),
+        }
+    }
+
+    /// The pointer for a reference or pointer, by at most one `OpAccessChain`.
+    pub(super) fn pointer(&mut self, id: ExprId) -> Id {
+        if let ExprKind::Local(local) = self.function.exprs[id].kind {
+            return self.scratch.locals[index_of(local)];
+        }
+        let start = self.scratch.operands.len();
+        self.gather_access_chain(id);
+        if self.scratch.operands.len() == start + 1 {
+            return self.scratch.operands.pop().expect("a chain has a base");
+        }
+        self.op_with_gathered(Op::AccessChain, self.function.exprs.ty(id), start)
+    }
+
+    fn gather_access_chain(&mut self, id: ExprId) {
+        let operand = match self.function.exprs[id].kind {
+            ExprKind::AddressOf(inner) | ExprKind::Deref(inner) => {
+                return self.gather_access_chain(inner);
+            }
+            ExprKind::Local(local) => self.scratch.locals[index_of(local)],
+            ExprKind::Global(global) if is_wrapped(self.module, &self.module.globals[global]) => {
+                self.scratch.operands.push(self.writer.global_id(global));
+                self.writer.u32(0)
+            }
+            ExprKind::Global(global) => self.writer.global_id(global),
+            ExprKind::Member { base, index } => {
+                self.gather_access_chain(base);
+                self.writer.u32(index)
+            }
+            ExprKind::Index { base, index } => {
+                self.gather_access_chain(base);
+                match self.constant_index(index) {
+                    Some(index) => self.writer.u32(index),
+                    None => self.value(index),
+                }
+            }
+            _ => unreachable!("lowering leaves no such reference"),
+        };
+        self.scratch.operands.push(operand);
+    }
+
+    /// Gathers a composite value and the constant indices into it.
+    fn gather_extraction(&mut self, id: ExprId) {
+        let step = match self.function.exprs[id].kind {
+            ExprKind::Member { base, index } => Some((base, index)),
+            ExprKind::Index { base, index } => self.constant_index(index).map(|it| (base, it)),
+            _ => None,
+        };
+        let operand = match step {
+            Some((base, index)) => {
+                self.gather_extraction(base);
+                index
+            }
+            None => self.value(id),
+        };
+        self.scratch.operands.push(operand);
+    }
+
+    pub(super) fn constant_index(&self, id: ExprId) -> Option<u32> {
+        Some(self.module.constants.integer(self.function.exprs.constant(id)?)? as u32)
+    }
+
+    pub(super) fn load(&mut self, reference: TypeId, pointer: Id) -> Id {
+        match self.memory_access(reference) {
+            None => self.op(Op::Load, reference.store(), &[pointer]),
+            Some(access) => self.op(Op::Load, reference.store(), &[pointer, access]),
+        }
+    }
+
+    pub(super) fn store(&mut self, reference: TypeId, pointer: Id, value: Id) {
+        match self.memory_access(reference) {
+            None => self.scratch.body.push(Op::Store, [pointer, value]),
+            Some(access) => self.scratch.body.push(Op::Store, [pointer, value, access]),
+        }
+    }
+
+    /// In Vulkan's memory model, a barrier orders only the accesses that say so.
+    #[inline]
+    fn memory_access(&self, reference: TypeId) -> Option<u32> {
+        let view = reference.view().filter(|_| self.writer.device.vulkan_memory_model)?;
+        let is_shared = matches!(view.space, AddressSpace::Workgroup | AddressSpace::Storage);
+        (is_shared && view.access.can_write()).then_some(MemoryAccess::NON_PRIVATE_POINTER.bits())
+    }
+
+    #[inline(never)]
+    pub(super) fn shuffle(&mut self, vector: Id, swizzle: Swizzle, ty: TypeId) -> Id {
+        let mut operands = [vector; 6];
+        for (operand, &component) in operands[2..].iter_mut().zip(swizzle.components()) {
+            *operand = component.into();
+        }
+        self.op(Op::VectorShuffle, ty, &operands[..2 + swizzle.components().len()])
+    }
+
+    /// Whether an expression is cheap, and safe to run where WGSL would skip it.
+    fn is_harmless(&self, id: ExprId, depth: u32) -> bool {
+        let exprs = &self.function.exprs;
+        let may_run = match exprs[id].kind {
+            ExprKind::Call { .. } | ExprKind::Builtin { .. } => false,
+            ExprKind::Index { index, .. } => exprs.constant(index).is_some(),
+            ExprKind::Binary { op, .. } => !op.is_division(),
+            // Another invocation may be writing memory that this one was not going to read.
+            ExprKind::Load(from) => !matches!(
+                exprs.ty(from).space(),
+                Some(AddressSpace::Storage | AddressSpace::Workgroup)
+            ),
+            _ => true,
+        };
+        let mut is_harmless = may_run && depth > 0;
+        exprs.for_each_operand(id, |it| {
+            is_harmless = is_harmless && self.is_harmless(it, depth - 1)
+        });
+        is_harmless
+    }
+
+    #[inline(never)]
+    fn short_circuit(&mut self, op: BinaryOp, left: ExprId, right: ExprId) -> Id {
+        let left = self.value(left);
+        let [rest, merge] = self.new_labels();
+        let after_left = self.block.expect("an expression is in a block");
+        self.scratch.body.push(Op::SelectionMerge, [merge, SelectionControl::NONE.bits()]);
+        let (on_true, on_false) =
+            if op == BinaryOp::LogicalAnd { (rest, merge) } else { (merge, rest) };
+        self.jump(Op::BranchConditional, [left, on_true, on_false]);
+        self.begin_block(rest);
+        let right = self.value(right);
+        let after_right = self.block.expect("an expression is in a block");
+        self.jump(Op::Branch, [merge]);
+        self.begin_block(merge);
+        self.op(Op::Phi, TypeId::BOOL, &[left, after_left, right, after_right])
+    }
+
+    /// Gathers the values of a list, and gives where they start.
+    pub(super) fn gather(&mut self, list: ExprList) -> usize {
+        let start = self.scratch.operands.len();
+        for &item in &self.function.exprs[list] {
+            let value = self.value(item);
+            self.scratch.operands.push(value);
+        }
+        start
+    }
+
+    #[inline(never)]
+    fn construct(&mut self, parts: ExprList, ty: TypeId) -> Id {
+        if let [only] = self.function.exprs[parts]
+            && ty.scalar().is_some()
+        {
+            let only = self.typed_value(only);
+            return self.splat(only, ty);
+        }
+        let start = self.gather(parts);
+        if let Type::Matrix { columns, rows, scalar } = self.module.types.get(ty)
+            && self.scratch.operands.len() - start > columns as usize
+        {
+            let components: Words = self.scratch.operands.drain(start..).collect();
+            for column in components.chunks(rows as usize) {
+                let column = self.op(Op::CompositeConstruct, TypeId::vector(rows, scalar), column);
+                self.scratch.operands.push(column);
+            }
+        }
+        self.op_with_gathered(Op::CompositeConstruct, ty, start)
+    }
+
+    #[inline(never)]
+    fn call(&mut self, function: FunctionId, args: ExprList, ty: TypeId) -> Id {
+        self.scratch.operands.push(self.writer.function_id(function));
+        let start = self.gather(args) - 1;
+        self.op_with_gathered(Op::FunctionCall, ty, start)
+    }
+}
+
+/// How deep the right side of `&&` or `||` may be, and still run without a branch around it.
+const HARMLESS_DEPTH: u32 = 6;

@@ -1,0 +1,88 @@
+//! Declaring module-scope variables.
+
+use rspirv::spirv::{Capability, Decoration, Op};
+use smalt_transforms::sem::{
+    Access, AddressSpace, Builtin, Global, Member, Module, TextureClass, Traits,
+};
+
+use super::section::Id;
+use super::types::{Layout, storage_class};
+use super::writer::Writer;
+
+/// Whether a variable is the one member of a struct, because a buffer has to be a struct.
+#[inline]
+pub(super) fn is_wrapped(module: &Module, global: &Global) -> bool {
+    global.space.is_host_shared() && module.types.as_struct(global.ty).is_none()
+}
+
+impl Writer<'_> {
+    pub(super) fn declare_globals(&mut self) {
+        let module = self.module;
+        let calls = |builtin| module.functions.values().any(|it| it.may_call(builtin));
+        // Only a barrier lets an invocation see another's plain writes, and coherence has a cost.
+        let is_coherent = !self.device.vulkan_memory_model
+            && (calls(Builtin::StorageBarrier) || calls(Builtin::TextureBarrier));
+        for (id, global) in module.globals.iter() {
+            let id = self.global_id(id);
+            let pointer = self.variable_type(global);
+            let initializer = self.initializer(global);
+            let operands = [pointer, id, storage_class(global.space) as u32];
+            self.declarations.push_list(Op::Variable, operands, initializer.as_slice());
+            self.name(id, global.name);
+            if let Some(point) = global.binding {
+                self.decorate(id, Decoration::DescriptorSet, &[point.group]);
+                self.decorate(id, Decoration::Binding, &[point.binding]);
+            }
+            match self.storage_access(global) {
+                Some(Access::Read) => self.decorate(id, Decoration::NonWritable, &[]),
+                Some(Access::Write) => self.decorate(id, Decoration::NonReadable, &[]),
+                Some(Access::ReadWrite) if is_coherent => {
+                    self.decorate(id, Decoration::Coherent, &[])
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn variable_type(&mut self, global: &Global) -> Id {
+        if !global.space.is_host_shared() {
+            return self.pointer_type(global.space, global.ty);
+        }
+        if self.module.types.has(global.ty, Traits::HAS_F16) {
+            self.require(match global.space {
+                AddressSpace::Uniform => Capability::UniformAndStorageBuffer16BitAccess,
+                _ => Capability::StorageBuffer16BitAccess,
+            });
+        }
+        let block = if is_wrapped(self.module, global) {
+            self.members_type(&[Member::new(global.name, global.ty)], Layout::Block)
+        } else {
+            self.type_with_layout(global.ty, Layout::Block)
+        };
+        self.new_type(Op::TypePointer, &[storage_class(global.space) as u32, block])
+    }
+
+    fn initializer(&mut self, global: &Global) -> Option<Id> {
+        let is_zeroed = match global.space {
+            AddressSpace::Workgroup => {
+                self.device.native_workgroup_zeroing && self.options.safety.zero_workgroup_memory
+            }
+            space => space == AddressSpace::Private,
+        };
+        match global.initializer {
+            Some(value) => {
+                let value = self.module.exprs.constant(value);
+                Some(self.constant(value.expect("overrides have been substituted")))
+            }
+            None => is_zeroed.then(|| self.zero(global.ty)),
+        }
+    }
+
+    /// The access mode of a storage buffer or storage texture.
+    fn storage_access(&self, global: &Global) -> Option<Access> {
+        match self.module.types.as_texture(global.ty).map(|texture| texture.class) {
+            Some(TextureClass::Storage(_, access)) => Some(access),
+            _ => (global.space == AddressSpace::Storage).then_some(global.access),
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! The state of one SPIR-V module, and putting its sections together.
+
+use rspirv::spirv::{self, AddressingModel, Capability, Decoration, MemoryModel, Op};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use smalt_transforms::sem::{FunctionId, GlobalId, Module, Span, index_of};
+use smalt_transforms::{Diagnostic, Result};
+
+use super::debug::Lines;
+use super::function::{FunctionWriter, Scratch};
+use super::section::{Id, LONGEST_INSTRUCTION, Section};
+use super::types::TypeIds;
+use super::{Options, Version};
+use crate::{Output, Request};
+
+/// The id of the `GLSL.std.450` instruction set.
+pub(super) const GLSL: Id = 1;
+
+/// A few operands.
+pub(super) type Words = SmallVec<[u32; 8]>;
+
+pub(super) struct Writer<'a> {
+    pub(super) module: &'a Module,
+    pub(super) options: &'a crate::Options,
+    pub(super) device: Options,
+    pub(super) lines: Option<Lines<'a>>,
+    next_id: Id,
+    capabilities: SmallVec<[Capability; 16]>,
+    pub(super) uses_glsl: bool,
+
+    pub(super) entry_points: Section,
+    pub(super) execution_modes: Section,
+    pub(super) debug: Section,
+    pub(super) annotations: Section,
+    /// Types, constants and module-scope variables.
+    pub(super) declarations: Section,
+    pub(super) functions: Section,
+
+    /// By [`TypeId::index`](smalt_transforms::sem::TypeId::index).
+    pub(super) types: Vec<TypeIds>,
+    /// By [`ConstId::index`](smalt_transforms::sem::ConstId::index).
+    pub(super) constants: Vec<Id>,
+    /// Scalar constants, by type and bits.
+    pub(super) scalars: FxHashMap<(Id, u32), Id>,
+    /// Declarations that only their operands tell apart.
+    pub(super) unique: FxHashMap<(Op, Words), Id>,
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn new(module: &'a Module, request: &Request<'a>) -> Self {
+        // Rough sizes spare most sections from growing.
+        let nodes: usize =
+            module.functions.values().map(|it| it.exprs.bound() + it.stmts.bound()).sum();
+        let names = if request.options.strip_names { 0 } else { 64 + nodes / 2 };
+        let mut writer = Writer {
+            module,
+            options: request.options,
+            device: request.options.spirv,
+            lines: None,
+            next_id: GLSL + 1 + (module.globals.bound() + module.functions.bound()) as Id,
+            capabilities: SmallVec::from_slice(&[Capability::Shader]),
+            uses_glsl: false,
+            entry_points: Section::with_capacity(32),
+            execution_modes: Section::with_capacity(8),
+            debug: Section::with_capacity(names),
+            annotations: Section::with_capacity(256),
+            declarations: Section::with_capacity(512),
+            functions: Section::with_capacity(64 + nodes * 3),
+            types: vec![TypeIds::default(); module.types.bound()],
+            constants: vec![0; module.constants.bound()],
+            scalars: FxHashMap::with_capacity_and_hasher(28, Default::default()),
+            unique: FxHashMap::with_capacity_and_hasher(14, Default::default()),
+        };
+        if request.options.debug_info {
+            writer.embed_source(request.source);
+        }
+        writer
+    }
+
+    pub(super) fn write(mut self) -> Result<Output<Vec<u32>>> {
+        let module = self.module;
+        self.declare_globals();
+        let mut scratch = Scratch::new(module);
+        let mut interfaces = Vec::new();
+        for (id, function) in module.functions.iter() {
+            let interface = FunctionWriter::write(&mut self, &mut scratch, id, function);
+            if function.entry_point.is_some() {
+                interfaces.push((id, interface));
+            }
+        }
+        let entry_points = self.declare_entry_points(interfaces);
+        Ok(Output { code: self.assemble()?, entry_points })
+    }
+
+    #[inline]
+    pub(super) fn new_id(&mut self) -> Id {
+        self.next_id += 1;
+        self.next_id - 1
+    }
+
+    #[inline]
+    pub(super) fn global_id(&self, global: GlobalId) -> Id {
+        GLSL + 1 + index_of(global) as Id
+    }
+
+    #[inline]
+    pub(super) fn function_id(&self, function: FunctionId) -> Id {
+        GLSL + 1 + (self.module.globals.bound() + index_of(function)) as Id
+    }
+
+    pub(super) fn require(&mut self, capability: Capability) {
+        if !self.capabilities.contains(&capability) {
+            self.capabilities.push(capability);
+        }
+    }
+
+    pub(super) fn decorate(&mut self, id: Id, decoration: Decoration, operands: &[u32]) {
+        self.annotations.push_list(Op::Decorate, [id, decoration as u32], operands);
+    }
+
+    fn assemble(mut self) -> Result<Vec<u32>> {
+        let preamble = self.preamble();
+        let sections = [
+            &preamble,
+            &self.entry_points,
+            &self.execution_modes,
+            &self.debug,
+            &self.annotations,
+            &self.declarations,
+            &self.functions,
+        ];
+        if let Some(op) = sections.iter().find_map(|section| section.too_long) {
+            let message = format!(
+                "the shader needs an `Op{op:?}` longer than SPIR-V's limit of \
+                 {LONGEST_INSTRUCTION} words in an instruction"
+            );
+            return Err(Diagnostic::error(Span::NONE, message));
+        }
+        if self.next_id > MOST_IDS {
+            let message = format!("the shader needs more than SPIR-V's limit of {MOST_IDS} ids");
+            return Err(Diagnostic::error(Span::NONE, message));
+        }
+        let version = 1 << 16 | (self.device.version as u32) << 8;
+        let header = [spirv::MAGIC_NUMBER, version, 0, self.next_id, 0];
+        let parts: SmallVec<[&[u32]; 8]> =
+            [&header[..]].into_iter().chain(sections.map(Section::words)).collect();
+        Ok(parts.concat())
+    }
+
+    /// Capabilities, extensions, imports and the memory model.
+    fn preamble(&mut self) -> Section {
+        let memory_model = if self.device.vulkan_memory_model {
+            self.require(Capability::VulkanMemoryModel);
+            MemoryModel::Vulkan
+        } else {
+            MemoryModel::GLSL450
+        };
+        let mut preamble = Section::with_capacity(32);
+        for &capability in &self.capabilities {
+            preamble.push(Op::Capability, [capability as u32]);
+        }
+        for (name, core_since) in self.capabilities.iter().filter_map(|&it| extension_of(it)) {
+            if self.device.version < core_since {
+                preamble.push_text(Op::Extension, &[], name, &[]);
+            }
+        }
+        if self.uses_glsl {
+            preamble.push_text(Op::ExtInstImport, &[GLSL], "GLSL.std.450", &[]);
+        }
+        preamble.push(Op::MemoryModel, [AddressingModel::Logical as u32, memory_model as u32]);
+        preamble
+    }
+}
+
+/// The largest bound on ids that every consumer of SPIR-V accepts.
+const MOST_IDS: Id = 4_194_303;
+
+/// The extension that a capability comes from, and the version that has it built in.
+fn extension_of(capability: Capability) -> Option<(&'static str, Version)> {
+    match capability {
+        Capability::VulkanMemoryModel => Some(("SPV_KHR_vulkan_memory_model", Version::V1_5)),
+        Capability::DemoteToHelperInvocation => {
+            Some(("SPV_EXT_demote_to_helper_invocation", Version::V1_6))
+        }
+        Capability::DotProduct => Some(("SPV_KHR_integer_dot_product", Version::V1_6)),
+        _ => None,
+    }
+}
