@@ -1,1 +1,65 @@
-//! Smalt.
+//! Smalt checks WGSL, the shading language of WebGPU, and translates it to SPIR-V for Vulkan and
+//! to HLSL for Direct3D 12.
+//!
+//! One call serves the simple case:
+//!
+//! ```
+//! # #[cfg(feature = "spirv")] {
+//! let source = "@fragment fn main() -> @location(0) vec4f { return vec4f(1, 0, 0, 1); }";
+//! let words: Vec<u32> = smalt::to_spirv(source, smalt::Request::new())?.code;
+//! assert_eq!(words[0], 0x0723_0203);
+//! # }
+//! # Ok::<(), smalt::Error>(())
+//! ```
+//!
+//! A WebGPU implementation checks a [`Module`] once, reads its [`reflection`], and translates it
+//! for each pipeline with a [`Request`], from any thread.
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `spirv`, `hlsl`, `wgsl` | That target |
+//! | `serde` | `Serialize` for reflection and messages, and `Deserialize` too for [`Options`] |
+//! | `cli` (default) | All of those, and the `smalt` command |
+
+mod module;
+mod output;
+pub mod reflection;
+mod report;
+mod request;
+mod source;
+mod translate;
+
+pub use module::Module;
+pub use output::Output;
+pub use report::{Error, Message, MessageNote, Place, Report};
+pub use request::Request;
+pub use smalt_lang::{Diagnostic, Note, Severity, Span, Style};
+pub use smalt_resolver::ImplicitLod;
+pub use smalt_resolver::sem::{self, BindingPoint, Extension, Extensions};
+pub use smalt_transforms as transforms;
+#[cfg(feature = "wgsl")]
+pub use smalt_writers::wgsl::print as print_wgsl;
+pub use smalt_writers::{Options, Safety};
+pub use source::Source;
+#[cfg(feature = "hlsl")]
+pub use translate::to_hlsl;
+#[cfg(feature = "spirv")]
+pub use translate::to_spirv;
+#[cfg(feature = "wgsl")]
+pub use translate::to_wgsl;
+
+/// What only SPIR-V has.
+#[cfg(feature = "spirv")]
+pub mod spirv {
+    pub use smalt_writers::spirv::{DepthRangeOffsets, Options, StorageImageFormat, Version};
+}
+
+/// What only HLSL has.
+#[cfg(feature = "hlsl")]
+pub mod hlsl {
+    pub use smalt_writers::hlsl::{
+        Constants, DynamicBuffer, Hlsl, Options, Requirements, ShaderModel, Version,
+    };
+}

@@ -1,5 +1,7 @@
 //! Smalt's SPIR-V, HLSL and WGSL writers.
 
+#[cfg(feature = "hlsl")]
+pub mod hlsl;
 mod names;
 mod text;
 pub mod wgsl;

@@ -1,7 +1,7 @@
 //! What a host may decide about translation.
 
 use smalt_resolver::ImplicitLod;
-use smalt_transforms::sem::SamplerState;
+use smalt_transforms::sem::{Extensions, SamplerState};
 use smalt_transforms::{BindingMove, BuiltinsToVaryings, ExternalTextureBindings};
 
 /// The options of a translation.
@@ -13,6 +13,8 @@ use smalt_transforms::{BindingMove, BuiltinsToVaryings, ExternalTextureBindings}
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Options {
+    /// The only extensions that a shader may use. By default, all.
+    pub extensions: Option<Extensions>,
     /// The checks that keep a shader from undefined behaviour.
     pub safety: Safety,
     /// Moves resources to other bindings.
@@ -40,6 +42,9 @@ pub struct Options {
     /// What only SPIR-V has.
     #[cfg(feature = "spirv")]
     pub spirv: crate::spirv::Options,
+    /// What only HLSL has.
+    #[cfg(feature = "hlsl")]
+    pub hlsl: crate::hlsl::Options,
 }
 
 /// The checks that keep a shader from undefined behaviour. All are on by default.

@@ -12,9 +12,35 @@ mod types;
 mod words;
 
 use printer::Printer;
+use smalt_lang::{Diagnostic, Span};
 use smalt_resolver::sem::Module;
+use smalt_resolver::{ResolveOptions, resolve};
+use smalt_transforms::{Pipeline, Result, StripNames};
+
+use crate::{Output, Request};
 
 /// A module as WGSL text.
 pub fn print(module: &Module) -> String {
     Printer::new(module).print()
+}
+
+/// Writes a module that [`prepare`](crate::prepare) has made ready.
+pub fn write(mut pipeline: Pipeline, request: &Request) -> Result<Output<String>> {
+    pipeline.run_if(request.options.strip_names, &StripNames)?;
+    let module = pipeline.module();
+    let mut printer = Printer::new(module);
+    let code = printer.print();
+    if let Some(name) = printer.hidden_word {
+        // The name cannot change, and does harm only if the text needs its other meaning.
+        let mut options = ResolveOptions::default();
+        options.implicit_lod = request.options.implicit_lod;
+        if resolve(&code, &options).is_err() {
+            let name = &module.names[name];
+            let message = format!("the output cannot have an entry point or override `{name}`");
+            return Err(Diagnostic::error(Span::NONE, message)
+                .with_help("WGSL has another use for that word; choose a different name"));
+        }
+    }
+    let entry_points = module.entry_points().map(|(id, it)| (id, module.names[it.name].to_owned()));
+    Ok(Output { code, entry_points: entry_points.collect() })
 }

@@ -31,8 +31,8 @@ pub(super) struct Printer<'m> {
     pub function_names: Vec<Option<Symbol>>,
     /// The names of the locals that the current function has declared so far.
     pub local_names: Vec<Option<Symbol>>,
-    /// Whether an entry point or override has the name of something predeclared.
-    pub hides_predeclared: bool,
+    /// The name of an entry point or override, if it is also that of something else.
+    pub hidden_word: Option<Symbol>,
     has_literal_sampler: bool,
     has_point_coord: bool,
 }
@@ -55,7 +55,7 @@ impl<'m> Printer<'m> {
             global_names: vec![None; module.globals.bound()],
             function_names: vec![None; module.functions.bound()],
             local_names: Vec::new(),
-            hides_predeclared: false,
+            hidden_word: None,
             has_literal_sampler: false,
             has_point_coord: false,
         };
@@ -75,7 +75,9 @@ impl<'m> Printer<'m> {
         // The host knows entry points and overrides by name, so they keep theirs.
         let entry_points = module.entry_points().map(|(_, function)| function.name);
         for name in entry_points.chain(module.overrides.values().filter_map(|it| it.name)) {
-            self.hides_predeclared |= !self.namer.is_available(name);
+            if !self.namer.is_available(name) {
+                self.hidden_word = Some(name);
+            }
             self.namer.reserve(name);
         }
         for (id, global) in module.globals.iter() {

@@ -1,0 +1,186 @@
+//! The command line.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Parser, Subcommand, ValueEnum, ValueHint};
+use smalt::{Options, Request};
+
+use crate::options::OptionArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  smalt shader.wgsl -o shader.spv                 every entry point, to SPIR-V
+  smalt shader.wgsl -e main --override count=64 -o main.hlsl
+  smalt shaders/ --out-dir build --format spirv   a whole folder, in parallel
+  smalt shader.wgsl --transform clamp_indices     see what a transform does
+  smalt check shaders/                            only report mistakes
+  smalt reflect shader.wgsl                       bindings, inputs and outputs as JSON
+
+Exit status: 0 done, 1 a shader is wrong, 2 the call is wrong or a file cannot be read or written.";
+
+/// Checks WGSL shaders, and translates them to SPIR-V, HLSL or WGSL.
+#[derive(Parser)]
+#[command(name = "smalt", version, after_help = EXAMPLES, arg_required_else_help = true)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub translate: TranslateArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report the mistakes in shaders, without translating them
+    Check(CheckArgs),
+    /// Print a shader's entry points, resources and layouts as JSON
+    Reflect(ReflectArgs),
+    /// Answer JSON jobs, one on each line of standard input
+    Batch,
+    /// List the transforms that --transform can apply
+    Transforms,
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct TranslateArgs {
+    /// A WGSL file, or - for standard input; with --out-dir, any files and folders
+    #[arg(required = true, value_name = "INPUT", value_hint = ValueHint::AnyPath)]
+    pub inputs: Vec<PathBuf>,
+    /// The file to write, or - for standard output, which is the default
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Write one file for each input into this folder
+    #[arg(long, value_name = "DIR", conflicts_with = "output", value_hint = ValueHint::DirPath)]
+    pub out_dir: Option<PathBuf>,
+    /// What to write [default: by the output's extension; wgsl on standard output; spirv in --out-dir]
+    #[arg(short, long)]
+    pub format: Option<Format>,
+    #[command(flatten)]
+    pub pipeline: PipelineArgs,
+    /// How to show errors and warnings
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    pub message_format: MessageFormat,
+    #[command(flatten)]
+    pub options: OptionArgs,
+    /// Apply a transform that `smalt transforms` lists; repeat for several, in order
+    #[arg(long = "transform", value_name = "NAME", help_heading = "Transforms")]
+    pub transforms: Vec<String>,
+    /// Print the module as WGSL on standard error after each step that changes it
+    #[arg(long, help_heading = "Transforms")]
+    pub print_steps: bool,
+    /// Print how long each phase and transform takes on standard error
+    #[arg(long, help_heading = "Transforms")]
+    pub timings: bool,
+}
+
+#[derive(clap::Args)]
+pub struct CheckArgs {
+    /// WGSL files, folders to search for *.wgsl, or - for standard input
+    #[arg(required = true, value_name = "FILE_OR_FOLDER", value_hint = ValueHint::AnyPath)]
+    pub inputs: Vec<PathBuf>,
+    /// How to show errors and warnings; json goes to standard output
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    pub message_format: MessageFormat,
+    #[command(flatten)]
+    pub pipeline: PipelineArgs,
+    #[command(flatten)]
+    pub options: OptionArgs,
+}
+
+#[derive(clap::Args)]
+pub struct ReflectArgs {
+    /// A WGSL file, or - for standard input
+    pub input: PathBuf,
+    /// Describe the translation to this format, with its final bindings [default: the module as
+    /// declared; spirv if there are overrides or options]
+    #[arg(short, long)]
+    pub format: Option<Format>,
+    #[command(flatten)]
+    pub pipeline: PipelineArgs,
+    /// How to show errors and warnings
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    pub message_format: MessageFormat,
+    #[command(flatten)]
+    pub options: OptionArgs,
+}
+
+#[derive(clap::Args)]
+pub struct PipelineArgs {
+    /// Keep only this entry point and what it uses
+    #[arg(short, long, value_name = "NAME")]
+    pub entry_point: Option<String>,
+    /// Give an override a value, by its name or its @id
+    #[arg(long = "override", value_name = "NAME=VALUE", value_parser = parse_override)]
+    pub overrides: Vec<(String, f64)>,
+}
+
+impl PipelineArgs {
+    pub fn request<'a>(&'a self, options: &'a Options) -> Request<'a> {
+        let overrides = self.overrides.iter().map(|(name, value)| (name.as_str(), *value));
+        let request = Request::new().options(options).overrides(overrides);
+        match &self.entry_point {
+            Some(name) => request.entry_point(name),
+            None => request,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entry_point.is_none() && self.overrides.is_empty()
+    }
+}
+
+fn parse_override(text: &str) -> Result<(String, f64), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, such as count=64")?;
+    let value = match value.trim() {
+        "true" => 1.0,
+        "false" => 0.0,
+        number => {
+            number.parse().map_err(|_| format!("`{number}` is not a number, true or false"))?
+        }
+    };
+    Ok((name.trim().to_owned(), value))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// SPIR-V for Vulkan (.spv)
+    Spirv,
+    /// SPIR-V as assembly text (.spvasm)
+    Spvasm,
+    /// HLSL for Direct3D 12 (.hlsl)
+    Hlsl,
+    /// WGSL (.wgsl)
+    Wgsl,
+}
+
+impl Format {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Format::Spirv => "spv",
+            Format::Spvasm => "spvasm",
+            Format::Hlsl => "hlsl",
+            Format::Wgsl => "wgsl",
+        }
+    }
+
+    pub fn of_path(path: &Path) -> Option<Format> {
+        let extension = path.extension()?;
+        let mut formats = Format::value_variants().iter().copied();
+        formats.find(|format| extension.eq_ignore_ascii_case(format.extension()))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum MessageFormat {
+    /// With source excerpts
+    Human,
+    /// One line each
+    Short,
+    /// One JSON object on each line
+    Json,
+}

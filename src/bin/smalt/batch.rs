@@ -1,0 +1,209 @@
+//! `smalt batch`: one JSON job on each line of standard input, one reply on each line of standard
+//! output. Whatever is wrong with a job costs that job alone.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, ErrorKind, Read, Write};
+use std::panic;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+use smalt::reflection::Reflection;
+use smalt::{Diagnostic, Error, Message, Module, Options, Output, Report, Request, Source, Span};
+use smalt_lang::limits::SOURCE_BYTES;
+
+use crate::console::{Failure, Status, json};
+use crate::options;
+
+/// Room for the largest source text with most of it escaped.
+const LONGEST_JOB: usize = 4 * SOURCE_BYTES;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a job: an object with `source` and `target`")]
+struct Job {
+    source: String,
+    target: Target,
+    path: Option<String>,
+    entry_point: Option<String>,
+    overrides: Option<BTreeMap<String, Value>>,
+    options: Option<Value>,
+    reflect: Option<bool>,
+    id: Option<Box<RawValue>>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Target {
+    Check,
+    Spirv,
+    Hlsl,
+    Wgsl,
+}
+
+#[derive(Default, Serialize)]
+struct Reply {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<Box<RawValue>>,
+    ok: bool,
+    diagnostics: Vec<Message>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spirv: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entry_point: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    entry_points: Vec<String>,
+    #[serde(flatten)]
+    hlsl: Option<smalt::hlsl::Requirements>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reflection: Option<Reflection>,
+}
+
+impl Reply {
+    fn failure(diagnostic: Diagnostic) -> Reply {
+        let diagnostics = Report::new(Source::from(""), vec![diagnostic]).messages();
+        Reply { diagnostics, ..Reply::default() }
+    }
+
+    fn bad_job(message: impl Into<String>) -> Reply {
+        Reply::failure(Diagnostic::error(Span::NONE, message))
+    }
+
+    /// A reply with all of `output` but its code.
+    fn success<Code>(output: Output<Code>) -> (Reply, Code) {
+        let reply = Reply {
+            ok: true,
+            diagnostics: output.warnings.messages(),
+            entry_point: output.entry_point().map(str::to_owned),
+            entry_points: output.entry_points,
+            reflection: output.reflection,
+            ..Reply::default()
+        };
+        (reply, output.code)
+    }
+}
+
+pub fn run() -> Result<Status, Failure> {
+    match serve(io::stdin().lock(), io::stdout().lock()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure(format!("cannot read a job or write its reply: {error}")))
+        }
+        _ => Ok(Status::Done),
+    }
+}
+
+fn serve(mut jobs: impl BufRead, mut replies: impl Write) -> io::Result<()> {
+    let mut line = Vec::new();
+    loop {
+        line.clear();
+        if jobs.by_ref().take(LONGEST_JOB as u64).read_until(b'\n', &mut line)? == 0 {
+            return Ok(());
+        }
+        let reply = if line.len() == LONGEST_JOB && !line.ends_with(b"\n") {
+            jobs.skip_until(b'\n')?;
+            Reply::bad_job(format!("the job is over the limit of {} MiB", LONGEST_JOB >> 20))
+        } else if line.trim_ascii().is_empty() {
+            continue;
+        } else {
+            answer(&line, run_job)
+        };
+        replies.write_all((json(&reply) + "\n").as_bytes())?;
+        replies.flush()?;
+    }
+}
+
+fn answer(line: &[u8], run: fn(&Job) -> Result<Reply, String>) -> Reply {
+    let (line, is_malformed) = encoding_rs::UTF_8.decode_with_bom_removal(line);
+    if is_malformed {
+        return Reply::bad_job("the job is not UTF-8 text");
+    }
+    let job: Job = match serde_json::from_str(&line) {
+        Ok(job) => job,
+        Err(error) => return malformed(&line, &error),
+    };
+    let reply = match panic::catch_unwind(|| run(&job)) {
+        Ok(result) => result.unwrap_or_else(Reply::bad_job),
+        Err(payload) => {
+            let message = payload.downcast_ref::<String>().map(String::as_str);
+            let message = message.or(payload.downcast_ref().copied()).unwrap_or("no reason given");
+            Reply::failure(Diagnostic::internal(format!("Smalt panicked: {message}")))
+        }
+    };
+    Reply { id: job.id, ..reply }
+}
+
+/// Reads a bad job again, more slowly, for its `id` and for the key that is wrong.
+fn malformed(line: &str, error: &serde_json::Error) -> Reply {
+    let fields: Option<BTreeMap<String, Box<RawValue>>> = serde_json::from_str(line).ok();
+    let mut reader = serde_json::Deserializer::from_str(line);
+    let message = match serde_path_to_error::deserialize::<_, Job>(&mut reader) {
+        Err(placed) if error.is_data() && placed.path().iter().len() > 0 => {
+            format!("bad job, at `{}`: {error}", placed.path())
+        }
+        _ => format!("bad job: {error}"),
+    };
+    Reply { id: fields.and_then(|mut fields| fields.remove("id")), ..Reply::bad_job(message) }
+}
+
+fn run_job(job: &Job) -> Result<Reply, String> {
+    let options = job.options.as_ref().map(options::typed).transpose()?.unwrap_or_default();
+    let mut request = Request::new().options(&options).reflect(job.reflect == Some(true));
+    if let Some(name) = &job.entry_point {
+        request = request.entry_point(name);
+    }
+    for (name, value) in job.overrides.iter().flatten() {
+        let value = value.as_f64().or(value.as_bool().map(f64::from));
+        let value =
+            value.ok_or_else(|| format!("the value of override `{name}` is not a number"))?;
+        request = request.overrides([(name.as_str(), value)]);
+    }
+    Ok(translate(job, request, &options)
+        .unwrap_or_else(|error| Reply { diagnostics: error.messages(), ..Reply::default() }))
+}
+
+fn translate(job: &Job, request: Request<'_>, options: &Options) -> Result<Reply, Error> {
+    let source = Source::from(&job.source);
+    let source = job.path.as_ref().map_or(source, |path| Source::new(path, &job.source));
+    Ok(match job.target {
+        Target::Check => {
+            let module = Module::with_options(source, options)?;
+            if job.entry_point.is_some() || job.overrides.as_ref().is_some_and(|it| !it.is_empty())
+            {
+                Reply::success(module.check_pipeline(request)?).0
+            } else {
+                let reflection = (job.reflect == Some(true)).then(|| module.reflect());
+                let diagnostics = module.warnings().messages();
+                Reply { ok: true, diagnostics, reflection, ..Reply::default() }
+            }
+        }
+        Target::Spirv => {
+            let output = smalt::to_spirv(source, request)?;
+            Reply { spirv: Some(BASE64.encode(output.to_bytes())), ..Reply::success(output).0 }
+        }
+        Target::Hlsl => {
+            let (reply, code) = Reply::success(smalt::to_hlsl(source, request)?);
+            Reply { text: Some(code.text), hlsl: Some(code.requirements), ..reply }
+        }
+        Target::Wgsl => {
+            let (reply, text) = Reply::success(smalt::to_wgsl(source, request)?);
+            Reply { text: Some(text), ..reply }
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_an_internal_error_with_the_jobs_id() {
+        let job = br#"{"id": 7, "source": "", "target": "check"}"#;
+        assert_eq!(
+            json(&answer(job, |_| panic!("a bug"))),
+            r#"{"id":7,"ok":false,"diagnostics":[{"severity":"internal","message":"Smalt panicked: a bug","notes":[]}]}"#
+        );
+    }
+}

@@ -1,0 +1,130 @@
+//! Options from a file and from flags.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value, json};
+use smalt::Options;
+
+use crate::console::Failure;
+use crate::files;
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "Translation options")]
+pub struct OptionArgs {
+    /// Read options from a JSON or TOML file; flags take precedence
+    #[arg(long = "options", value_name = "FILE")]
+    file: Option<PathBuf>,
+    /// Set any option, such as safety.bound_loops=false; VALUE is JSON or a bare word
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_setting)]
+    settings: Vec<(String, Value)>,
+    /// Put the source and its line numbers in the output
+    #[arg(short = 'g', long)]
+    debug_info: bool,
+    /// Leave the shader's names out of the output
+    #[arg(long)]
+    strip_names: bool,
+    /// The chosen entry point's name in the output
+    #[arg(long, value_name = "NAME")]
+    entry_point_name: Option<String>,
+    /// Trust the shader: no index clamps, loop bounds, division guards or workgroup zeroing
+    #[arg(long)]
+    unchecked: bool,
+    /// Negate the Y of vertex positions
+    #[arg(long)]
+    flip_y: bool,
+    /// What textureSample means outside a fragment shader
+    #[arg(long, value_name = "MODE", value_parser = ["error", "level_zero"])]
+    implicit_lod: Option<String>,
+    /// The only extensions that shaders may use, separated by commas [default: all]
+    #[arg(long, value_name = "NAMES")]
+    extensions: Option<String>,
+    /// The SPIR-V version [default: 1.3]
+    #[arg(long, value_name = "VERSION", value_parser = ["1.3", "1.4", "1.5", "1.6"])]
+    spirv_version: Option<String>,
+    /// The HLSL version, 2018 or 2021 [default: 2021]
+    #[arg(long, value_name = "YEAR")]
+    hlsl_version: Option<u32>,
+}
+
+impl OptionArgs {
+    pub fn is_empty(&self) -> bool {
+        *self == OptionArgs::default()
+    }
+
+    pub fn load(&self) -> Result<Options, Failure> {
+        let mut tree = json!({});
+        if let Some(path) = &self.file {
+            tree = read(path)?;
+            typed(&tree).map_err(|reason| Failure(format!("{}: {reason}", files::name(path))))?;
+        }
+        for (key, value) in self.flags() {
+            *entry(&mut tree, key) = value;
+        }
+        for (key, value) in &self.settings {
+            *entry(&mut tree, key) = value.clone();
+        }
+        typed(&tree).map_err(Failure)
+    }
+
+    /// The options that the flags stand for.
+    fn flags(&self) -> impl Iterator<Item = (&'static str, Value)> {
+        let names = |list: &String| {
+            json!(list.split(',').map(str::trim).filter(|it| !it.is_empty()).collect::<Vec<_>>())
+        };
+        let off = self.unchecked.then_some(json!(false));
+        let flags = [
+            ("debug_info", self.debug_info.then_some(json!(true))),
+            ("strip_names", self.strip_names.then_some(json!(true))),
+            ("flip_y", self.flip_y.then_some(json!(true))),
+            ("entry_point_name", self.entry_point_name.clone().map(Value::from)),
+            ("implicit_lod", self.implicit_lod.clone().map(Value::from)),
+            ("extensions", self.extensions.as_ref().map(names)),
+            ("spirv.version", self.spirv_version.clone().map(Value::from)),
+            ("hlsl.version", self.hlsl_version.map(Value::from)),
+            ("safety.clamp_indices", off.clone()),
+            ("safety.bound_loops", off.clone()),
+            ("safety.guard_division", off.clone()),
+            ("safety.zero_workgroup_memory", off),
+        ];
+        flags.into_iter().filter_map(|(key, value)| Some((key, value?)))
+    }
+}
+
+fn parse_setting(text: &str) -> Result<(String, Value), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
+    // No option is a fraction, so `1.4` is a version.
+    let parsed = serde_json::from_str(value).ok().filter(|value: &Value| !value.is_f64());
+    Ok((key.trim().to_owned(), parsed.unwrap_or_else(|| value.into())))
+}
+
+fn read(path: &Path) -> Result<Value, Failure> {
+    // TOML knows no line end but LF and CRLF.
+    let text = files::read_text(path)?.replace("\r\n", "\n").replace('\r', "\n");
+    let is_json = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"))
+        || text.trim_start().starts_with('{');
+    let tree = if is_json {
+        serde_json::from_str(&text).map_err(|error| format!("not valid JSON: {error}"))
+    } else {
+        toml::from_str(&text).map_err(|error| error.to_string().trim_end().to_owned())
+    };
+    tree.map_err(|reason| Failure(format!("{}: {reason}", files::name(path))))
+}
+
+/// The place of a dotted key, which is made if it is missing.
+fn entry<'a>(tree: &'a mut Value, key: &str) -> &'a mut Value {
+    key.split('.').fold(tree, |node, name| {
+        if !node.is_object() {
+            *node = Value::Object(Map::new());
+        }
+        &mut node[name]
+    })
+}
+
+/// Options from JSON, or an error that names the key.
+pub fn typed(tree: &Value) -> Result<Options, String> {
+    if !tree.is_object() {
+        return Err("the options must be an object".to_owned());
+    }
+    serde_path_to_error::deserialize(tree)
+        .map_err(|error| format!("option `{}`: {}", error.path(), error.inner()))
+}

@@ -1,0 +1,205 @@
+//! `smalt INPUT -o OUTPUT`, and the same for many inputs.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use smalt::transforms::{Observer, Step};
+use smalt::{Error, Module, Options, Request, Source};
+
+use crate::args::{Format, TranslateArgs};
+use crate::console::{self, Failure, Log, Status};
+use crate::{files, transforms};
+
+struct Job {
+    input: PathBuf,
+    /// `None` is standard output.
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: &TranslateArgs) -> Result<Status, Failure> {
+    let options = args.options.load()?;
+    transforms::named(&args.transforms)?;
+    let format = format(args)?;
+    let jobs = match &args.out_dir {
+        Some(folder) => jobs_in(folder, &args.inputs, format)?,
+        None => vec![single_job(args, format)?],
+    };
+    for Job { input, output } in &jobs {
+        if output.as_ref().is_some_and(|output| files::is_same(input, output)) {
+            return Err(Failure(format!("the output would overwrite {}", input.display())));
+        }
+    }
+    let logs = files::in_parallel(&jobs, |job| {
+        let name = files::name(&job.input);
+        let mut log = Log::default();
+        if let Err(failure) = translate(job, args, &options, format, &mut log) {
+            log.failure(&name, &failure, args.message_format);
+        }
+        log
+    });
+    logs.iter().for_each(|log| console::eprint(&log.text));
+    Ok(logs.iter().map(|log| log.status).max().unwrap_or_default())
+}
+
+fn format(args: &TranslateArgs) -> Result<Format, Failure> {
+    match (args.format, &args.output) {
+        (Some(format), _) => Ok(format),
+        (None, Some(path)) if !files::is_standard_stream(path) => {
+            Format::of_path(path).ok_or_else(|| {
+                Failure(format!(
+                    "cannot tell the format from the name {}; end it with .spv, .spvasm, .hlsl or \
+                     .wgsl, or give --format",
+                    path.display()
+                ))
+            })
+        }
+        (None, _) => Ok(if args.out_dir.is_some() { Format::Spirv } else { Format::Wgsl }),
+    }
+}
+
+fn single_job(args: &TranslateArgs, format: Format) -> Result<Job, Failure> {
+    let input = match &args.inputs[..] {
+        [input] if !input.is_dir() => input.clone(),
+        [folder] => {
+            return Err(Failure(format!("{} is a folder; give --out-dir", folder.display())));
+        }
+        _ => {
+            return Err(Failure("several inputs need --out-dir; name one output with -o".into()));
+        }
+    };
+    let output = args.output.clone().filter(|path| !files::is_standard_stream(path));
+    if output.is_none() && format == Format::Spirv && io::stdout().is_terminal() {
+        return Err(Failure("SPIR-V is binary; give -o FILE, or --format spvasm for text".into()));
+    }
+    Ok(Job { input, output })
+}
+
+fn jobs_in(folder: &Path, inputs: &[PathBuf], format: Format) -> Result<Vec<Job>, Failure> {
+    let mut sources = HashMap::new();
+    let mut jobs = Vec::new();
+    for input in files::find(inputs)? {
+        if files::is_standard_stream(&input.path) {
+            return Err(Failure("standard input has no name to use in --out-dir".into()));
+        }
+        let output = folder.join(input.relative).with_extension(format.extension());
+        match sources.insert(output.clone(), input.path.clone()) {
+            None => jobs.push(Job { input: input.path, output: Some(output) }),
+            Some(other) if files::is_same(&other, &input.path) => {}
+            Some(other) => {
+                let [first, second, output] = [&other, &input.path, &output].map(|it| it.display());
+                return Err(Failure(format!("{first} and {second} would both go to {output}")));
+            }
+        }
+    }
+    Ok(jobs)
+}
+
+fn translate(
+    job: &Job,
+    args: &TranslateArgs,
+    options: &Options,
+    format: Format,
+    log: &mut Log,
+) -> Result<(), Failure> {
+    let name = files::name(&job.input);
+    let text = files::read_text(&job.input)?;
+    let transforms = transforms::named(&args.transforms)?;
+    let mut trace = Trace::new(args.print_steps);
+    let result = Module::with_options(Source::new(&name, &text), options).and_then(|module| {
+        trace.start(&module);
+        let mut request = args.pipeline.request(options);
+        for transform in &transforms {
+            request = request.transform(transform.as_ref());
+        }
+        if args.print_steps || args.timings {
+            request = request.observer(&mut trace);
+        }
+        let bytes = write(&module, request, format)?;
+        trace.lap("write");
+        Ok((bytes, module.warnings()))
+    });
+    log.text += &trace.listing;
+    if args.timings {
+        log.text += &trace.timings(&name);
+    }
+
+    let (bytes, warnings) = match result {
+        Ok(translated) => translated,
+        Err(error) => {
+            log.report(&name, &error, args.message_format);
+            return Ok(());
+        }
+    };
+    log.report(&name, &warnings, args.message_format);
+    let Some(output) = &job.output else { return console::print(&bytes).map(drop) };
+    if let Some(folder) = output.parent().filter(|_| args.out_dir.is_some()) {
+        std::fs::create_dir_all(folder).map_err(|error| Failure::file("create", folder, &error))?;
+    }
+    files::write(output, &bytes)
+}
+
+fn write(module: &Module, request: Request<'_>, format: Format) -> Result<Vec<u8>, Error> {
+    Ok(match format {
+        Format::Spirv => module.to_spirv(request)?.to_bytes(),
+        Format::Spvasm => module.to_spirv(request)?.disassemble()?.into_bytes(),
+        Format::Hlsl => module.to_hlsl(request)?.code.text.into_bytes(),
+        Format::Wgsl => module.to_wgsl(request)?.code.into_bytes(),
+    })
+}
+
+/// Follows a translation, for `--timings` and `--print-steps`.
+struct Trace {
+    prints: bool,
+    last_printed: String,
+    listing: String,
+    lap_start: Instant,
+    laps: Vec<(&'static str, Duration)>,
+}
+
+impl Trace {
+    fn new(prints: bool) -> Trace {
+        let (last_printed, listing, laps) = Default::default();
+        Trace { prints, last_printed, listing, lap_start: Instant::now(), laps }
+    }
+
+    fn start(&mut self, module: &Module) {
+        self.lap("parse and check");
+        self.print("checking", module.sem());
+    }
+
+    fn lap(&mut self, name: &'static str) {
+        self.laps.push((name, self.lap_start.elapsed()));
+    }
+
+    fn print(&mut self, step: &str, module: &smalt::sem::Module) {
+        if self.prints {
+            let text = smalt::print_wgsl(module);
+            if text == self.last_printed {
+                _ = writeln!(self.listing, "// {step} changed nothing");
+            } else {
+                _ = writeln!(self.listing, "// ---- after {step} ----\n{text}");
+                self.last_printed = text;
+            }
+        }
+        self.lap_start = Instant::now();
+    }
+
+    fn timings(&self, file: &str) -> String {
+        let total = self.laps.iter().map(|&(_, time)| time).sum();
+        let mut table = format!("{file}\n");
+        for (name, time) in self.laps.iter().chain([&("total", total)]) {
+            _ = writeln!(table, "{:>10.1} µs  {name}", time.as_secs_f64() * 1e6);
+        }
+        table
+    }
+}
+
+impl Observer for Trace {
+    fn step(&mut self, step: Step<'_>) {
+        self.laps.push((step.name, step.elapsed));
+        self.print(step.name, step.module);
+    }
+}

@@ -1,0 +1,120 @@
+//! A checked shader.
+
+use std::borrow::Cow;
+
+use smalt_lang::Diagnostic;
+
+use crate::reflection::{Reflection, describe};
+use crate::translate::{Checked, find_entry_point};
+use crate::{Error, Options, Output, Report, Request, Source, sem};
+
+/// A valid shader. Translating leaves it unchanged and never parses again, so threads can share
+/// one.
+///
+/// ```
+/// # #[cfg(feature = "spirv")] {
+/// use smalt::{Module, Request};
+///
+/// let module = Module::new(
+///     "override size: u32;
+///      @group(0) @binding(0) var<storage, read_write> numbers: array<u32>;
+///      @compute @workgroup_size(size)
+///      fn double(@builtin(global_invocation_id) id: vec3u) { numbers[id.x] *= 2; }",
+/// )?;
+/// assert_eq!(module.reflect().entry_points[0].resources[0].name, "numbers");
+///
+/// for size in [32.0, 64.0] {
+///     let request = Request::new().entry_point("double").overrides([("size", size)]);
+///     assert_eq!(module.to_spirv(request)?.entry_point(), Some("double"));
+/// }
+/// # }
+/// # Ok::<(), smalt::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Module {
+    sem: sem::Module,
+    path: String,
+    text: String,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Module {
+    /// Checks a shader, which may use every extension.
+    pub fn new<'a>(source: impl Into<Source<'a>>) -> Result<Module, Error> {
+        Module::with_options(source, &Options::default())
+    }
+
+    /// Checks a shader under `options.extensions` and `options.implicit_lod`. The other options
+    /// count only in a [`Request`].
+    pub fn with_options<'a>(
+        source: impl Into<Source<'a>>,
+        options: &Options,
+    ) -> Result<Module, Error> {
+        let Checked { module, source, warnings } = Checked::new(source.into(), options)?;
+        Ok(Module {
+            sem: module.into_owned(),
+            path: source.path.to_owned(),
+            text: source.text.to_owned(),
+            warnings: warnings.into_owned(),
+        })
+    }
+
+    /// The warnings from checking it.
+    pub fn warnings(&self) -> Report {
+        Report::new(self.source(), self.warnings.clone())
+    }
+
+    /// Its interface, as it is declared.
+    pub fn reflect(&self) -> Reflection {
+        describe(&self.sem, None, &|_, _| {})
+    }
+
+    /// As [`reflect`](Self::reflect), with one entry point alone.
+    pub fn reflect_entry_point(&self, name: &str) -> Result<Reflection, Error> {
+        match find_entry_point(&self.sem, name) {
+            Ok(id) => Ok(describe(&self.sem, Some(id), &|_, _| {})),
+            Err(error) => Err(Report::new(self.source(), vec![error])),
+        }
+    }
+
+    /// Makes the checks of pipeline creation, which each translation makes too: that the entry
+    /// point exists, and that the overrides have values which keep the shader valid.
+    pub fn check_pipeline(&self, request: Request<'_>) -> Result<Output<()>, Error> {
+        self.checked().check_pipeline(request)
+    }
+
+    /// Translates it to SPIR-V for Vulkan.
+    #[cfg(feature = "spirv")]
+    pub fn to_spirv(&self, request: Request<'_>) -> Result<Output<Vec<u32>>, Error> {
+        self.checked().into_spirv(request)
+    }
+
+    /// Translates it to HLSL for Direct3D 12.
+    #[cfg(feature = "hlsl")]
+    pub fn to_hlsl(&self, request: Request<'_>) -> Result<Output<crate::hlsl::Hlsl>, Error> {
+        self.checked().into_hlsl(request)
+    }
+
+    /// Prints it as WGSL, after only those transforms that the request asks for.
+    #[cfg(feature = "wgsl")]
+    pub fn to_wgsl(&self, request: Request<'_>) -> Result<Output<String>, Error> {
+        self.checked().into_wgsl(request)
+    }
+
+    /// Its semantic module, for questions that reflection does not answer.
+    pub fn sem(&self) -> &sem::Module {
+        &self.sem
+    }
+
+    fn source(&self) -> Source<'_> {
+        Source::new(&self.path, &self.text)
+    }
+
+    fn checked(&self) -> Checked<'_> {
+        Checked {
+            module: Cow::Borrowed(&self.sem),
+            source: self.source(),
+            warnings: Cow::Borrowed(&self.warnings),
+        }
+    }
+}

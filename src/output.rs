@@ -1,0 +1,43 @@
+//! What a translation gives.
+
+use crate::Report;
+use crate::reflection::Reflection;
+
+/// A translated shader.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output<Code> {
+    /// The SPIR-V words, the HLSL or the WGSL.
+    pub code: Code,
+    /// The name in the code of each entry point, in the module's order. A target may have had to
+    /// change one.
+    pub entry_points: Vec<String>,
+    /// The interface of the code, if [`Request::reflect`](crate::Request::reflect) asked for it.
+    pub reflection: Option<Reflection>,
+    /// The warnings from checking the shader.
+    pub warnings: Report,
+}
+
+impl<Code> Output<Code> {
+    /// The name in the code of the entry point, if there is exactly one.
+    pub fn entry_point(&self) -> Option<&str> {
+        match &self.entry_points[..] {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+}
+
+#[cfg(feature = "spirv")]
+impl Output<Vec<u32>> {
+    /// The SPIR-V as a `.spv` file holds it: little-endian.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.code.iter().flat_map(|word| word.to_le_bytes()).collect()
+    }
+
+    /// The SPIR-V as assembly text.
+    pub fn disassemble(&self) -> Result<String, crate::Error> {
+        smalt_writers::spirv::disassemble(&self.code)
+            .map_err(|error| Report::new(crate::Source::from(""), vec![error]))
+    }
+}

@@ -1,0 +1,82 @@
+//! What to translate, and how.
+
+use std::sync::LazyLock;
+
+use smalt_transforms::{Observer, Transform};
+
+use crate::Options;
+
+/// What to make of a shader: which entry point, with which override values and options.
+///
+/// ```
+/// let mut options = smalt::Options::default();
+/// options.safety.bound_loops = false;
+/// let request = smalt::Request::new()
+///     .entry_point("main")
+///     .overrides([("block_size", 64.0)])
+///     .options(&options);
+/// ```
+#[must_use]
+pub struct Request<'a> {
+    pub(crate) entry_point: Option<&'a str>,
+    pub(crate) overrides: Vec<(&'a str, f64)>,
+    pub(crate) options: &'a Options,
+    pub(crate) reflect: bool,
+    pub(crate) transforms: Vec<&'a dyn Transform<Output = ()>>,
+    pub(crate) observer: Option<&'a mut dyn Observer>,
+}
+
+impl<'a> Request<'a> {
+    /// Every entry point, with the default options and the overrides' own defaults.
+    pub fn new() -> Self {
+        static DEFAULTS: LazyLock<Options> = LazyLock::new(Options::default);
+        Request {
+            entry_point: None,
+            overrides: Vec::new(),
+            options: &DEFAULTS,
+            reflect: false,
+            transforms: Vec::new(),
+            observer: None,
+        }
+    }
+
+    /// Keeps only this entry point and what it uses.
+    pub fn entry_point(self, name: &'a str) -> Self {
+        Request { entry_point: Some(name), ..self }
+    }
+
+    /// Adds values for overrides, each by its name or by its `@id` in decimal. They are converted
+    /// as WebGPU converts them; a `bool` is 0 or 1.
+    pub fn overrides(mut self, values: impl IntoIterator<Item = (&'a str, f64)>) -> Self {
+        self.overrides.extend(values);
+        self
+    }
+
+    /// Uses these options in place of the defaults.
+    pub fn options(self, options: &'a Options) -> Self {
+        Request { options, ..self }
+    }
+
+    /// Whether to fill in [`Output::reflection`](crate::Output::reflection).
+    pub fn reflect(self, reflect: bool) -> Self {
+        Request { reflect, ..self }
+    }
+
+    /// Adds a transform. These run in order, once overrides and bindings are final, and before
+    /// those that the target needs.
+    pub fn transform(mut self, transform: &'a dyn Transform<Output = ()>) -> Self {
+        self.transforms.push(transform);
+        self
+    }
+
+    /// Tells `observer` of each transform as it finishes.
+    pub fn observer(self, observer: &'a mut dyn Observer) -> Self {
+        Request { observer: Some(observer), ..self }
+    }
+}
+
+impl Default for Request<'_> {
+    fn default() -> Self {
+        Request::new()
+    }
+}

@@ -1,0 +1,229 @@
+//! A pipeline's layout and resources, made from reflection.
+
+use std::collections::BTreeMap;
+
+use smalt::BindingPoint;
+use smalt::hlsl::Constants;
+use smalt::reflection::{Access, BufferKind, Dimension, ResourceKind, SampleType, Stage};
+use wgpu::util::DeviceExt;
+use wgpu::{BindingType, BufferUsages, ShaderStages};
+
+use super::compile::Compiled;
+use super::{Gpu, Resource, Test};
+
+/// What HLSL must be told about a draw or dispatch.
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub first_vertex: u32,
+    pub first_instance: u32,
+    pub workgroups: [u32; 3],
+}
+
+pub struct Bindings {
+    pub layout: wgpu::PipelineLayout,
+    pub groups: Vec<wgpu::BindGroup>,
+    pub immediates: Vec<u8>,
+    pub buffers: BTreeMap<BindingPoint, wgpu::Buffer>,
+    pub textures: BTreeMap<BindingPoint, wgpu::Texture>,
+    points: Vec<BindingPoint>,
+}
+
+struct Entry {
+    visibility: ShaderStages,
+    ty: BindingType,
+    bound: Bound,
+}
+
+enum Bound {
+    Buffer(wgpu::Buffer),
+    Texture(wgpu::Texture, wgpu::TextureView),
+    Sampler(wgpu::Sampler),
+}
+
+impl Bindings {
+    pub fn new(test: &Test, stages: &[&Compiled], counts: Counts) -> Bindings {
+        let device = &Gpu::get().device;
+        let entries = entries(test, stages, counts);
+        let group_count = entries.keys().last().map_or(0, |point| point.group + 1);
+        let (layouts, groups): (Vec<_>, Vec<_>) =
+            (0..group_count).map(|group| bind_group(&entries, group)).unzip();
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &layouts.iter().map(Some).collect::<Vec<_>>(),
+            immediate_size: test.immediates.len() as u32,
+        });
+        let mut bindings = Bindings {
+            layout,
+            groups,
+            immediates: test.immediates.clone(),
+            buffers: BTreeMap::new(),
+            textures: BTreeMap::new(),
+            points: entries.keys().copied().collect(),
+        };
+        for (point, entry) in entries {
+            match entry.bound {
+                Bound::Buffer(buffer) => _ = bindings.buffers.insert(point, buffer),
+                Bound::Texture(texture, _) => _ = bindings.textures.insert(point, texture),
+                Bound::Sampler(_) => {}
+            }
+        }
+        bindings
+    }
+
+    /// How many bindings of its group come before `point`.
+    pub fn rank(&self, point: BindingPoint) -> u32 {
+        self.points.iter().filter(|it| it.group == point.group && **it < point).count() as u32
+    }
+}
+
+fn entries(test: &Test, stages: &[&Compiled], counts: Counts) -> BTreeMap<BindingPoint, Entry> {
+    let mut entries = BTreeMap::new();
+    for stage in stages {
+        let visibility = match stage.interface.stage {
+            Stage::Vertex => ShaderStages::VERTEX,
+            Stage::Fragment => ShaderStages::FRAGMENT,
+            Stage::Compute => ShaderStages::COMPUTE,
+        };
+        for resource in &stage.interface.resources {
+            let point = resource.binding.expect("a translated resource has a binding");
+            let given = test.resources.get(&point);
+            let given = given.unwrap_or_else(|| panic!("the test binds nothing at {point}"));
+            entries.entry(point).or_insert_with(|| entry(resource.kind, given)).visibility |=
+                visibility;
+        }
+    }
+    // The stages of a pipeline share one constant buffer, and each reads its own part.
+    let constants: Vec<_> = stages.iter().filter_map(|stage| stage.constants).collect();
+    if let Some(first) = constants.first() {
+        let mut bytes = test.immediates.clone();
+        constants.iter().for_each(|constants| fill(&mut bytes, constants, counts));
+        let visibility = ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE;
+        let entry = Entry { visibility, ..buffer(BufferKind::Uniform, &bytes) };
+        assert!(entries.insert(first.binding, entry).is_none(), "the register is free");
+    }
+    entries
+}
+
+fn fill(bytes: &mut Vec<u8>, constants: &Constants, counts: Counts) {
+    bytes.resize(bytes.len().max(constants.size as usize).next_multiple_of(16), 0);
+    let mut write = |offset: Option<u32>, values: &[u32]| {
+        if let Some(offset) = offset {
+            let values: &[u8] = bytemuck::cast_slice(values);
+            bytes[offset as usize..][..values.len()].copy_from_slice(values);
+        }
+    };
+    write(constants.first_vertex, &[counts.first_vertex]);
+    write(constants.first_instance, &[counts.first_instance]);
+    write(constants.num_workgroups, &counts.workgroups);
+}
+
+fn entry(kind: ResourceKind, given: &Resource) -> Entry {
+    let gpu = Gpu::get();
+    match (kind, given) {
+        (ResourceKind::Buffer { buffer: kind, .. }, Resource::Buffer(bytes)) => buffer(kind, bytes),
+        (ResourceKind::Sampler { comparison, .. }, Resource::Sampler(state)) => {
+            let is_linear = [state.mag_filter, state.min_filter]
+                .contains(&wgpu::FilterMode::Linear)
+                || state.mipmap_filter == wgpu::MipmapFilterMode::Linear;
+            let ty = BindingType::Sampler(match (comparison, is_linear) {
+                (true, _) => wgpu::SamplerBindingType::Comparison,
+                (false, true) => wgpu::SamplerBindingType::Filtering,
+                (false, false) => wgpu::SamplerBindingType::NonFiltering,
+            });
+            let bound = Bound::Sampler(gpu.device.create_sampler(state));
+            Entry { visibility: ShaderStages::NONE, ty, bound }
+        }
+        (_, Resource::Texture(make)) => texture(kind, make(gpu)),
+        _ => panic!("the test binds another kind of resource than {kind:?}"),
+    }
+}
+
+fn buffer(kind: BufferKind, bytes: &[u8]) -> Entry {
+    let mut contents = bytes.to_vec();
+    let ty = match kind {
+        BufferKind::Uniform => {
+            // A uniform may be read in whole 16-byte rows.
+            contents.resize(bytes.len().next_multiple_of(16), 0);
+            wgpu::BufferBindingType::Uniform
+        }
+        _ => wgpu::BufferBindingType::Storage { read_only: kind == BufferKind::ReadOnlyStorage },
+    };
+    let buffer = Gpu::get().device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: None,
+        contents: &contents,
+        usage: BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_SRC,
+    });
+    let ty = BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    Entry { visibility: ShaderStages::NONE, ty, bound: Bound::Buffer(buffer) }
+}
+
+fn texture(kind: ResourceKind, texture: wgpu::Texture) -> Entry {
+    let (ty, dimension) = match kind {
+        ResourceKind::Texture { dimension, sample_type, multisampled, .. } => {
+            let sample_type = match sample_type {
+                SampleType::Float => wgpu::TextureSampleType::Float { filterable: true },
+                SampleType::UnfilterableFloat => {
+                    wgpu::TextureSampleType::Float { filterable: false }
+                }
+                SampleType::Depth => wgpu::TextureSampleType::Depth,
+                SampleType::Sint => wgpu::TextureSampleType::Sint,
+                SampleType::Uint => wgpu::TextureSampleType::Uint,
+            };
+            let view_dimension = view_dimension(dimension);
+            (BindingType::Texture { sample_type, view_dimension, multisampled }, view_dimension)
+        }
+        ResourceKind::StorageTexture { dimension, access, .. } => {
+            let access = match access {
+                Access::Read => wgpu::StorageTextureAccess::ReadOnly,
+                Access::Write => wgpu::StorageTextureAccess::WriteOnly,
+                Access::ReadWrite => wgpu::StorageTextureAccess::ReadWrite,
+            };
+            let (format, view_dimension) = (texture.format(), view_dimension(dimension));
+            (BindingType::StorageTexture { access, format, view_dimension }, view_dimension)
+        }
+        _ => panic!("the test binds a texture where the shader has {kind:?}"),
+    };
+    let dimension = Some(dimension);
+    let view =
+        texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() });
+    Entry { visibility: ShaderStages::NONE, ty, bound: Bound::Texture(texture, view) }
+}
+
+fn view_dimension(dimension: Dimension) -> wgpu::TextureViewDimension {
+    match dimension {
+        Dimension::D1 => wgpu::TextureViewDimension::D1,
+        Dimension::D2 => wgpu::TextureViewDimension::D2,
+        Dimension::D2Array => wgpu::TextureViewDimension::D2Array,
+        Dimension::D3 => wgpu::TextureViewDimension::D3,
+        Dimension::Cube => wgpu::TextureViewDimension::Cube,
+        Dimension::CubeArray => wgpu::TextureViewDimension::CubeArray,
+        _ => panic!("wgpu has no texel buffers"),
+    }
+}
+
+fn bind_group(
+    entries: &BTreeMap<BindingPoint, Entry>,
+    group: u32,
+) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
+    let device = &Gpu::get().device;
+    let (slots, resources): (Vec<_>, Vec<_>) = (entries.iter())
+        .filter(|(point, _)| point.group == group)
+        .map(|(&BindingPoint { binding, .. }, &Entry { visibility, ty, ref bound })| {
+            let resource = match bound {
+                Bound::Buffer(buffer) => buffer.as_entire_binding(),
+                Bound::Texture(_, view) => wgpu::BindingResource::TextureView(view),
+                Bound::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
+            };
+            let slot = wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+            (slot, wgpu::BindGroupEntry { binding, resource })
+        })
+        .unzip();
+    let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &slots,
+    });
+    let descriptor =
+        wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &resources };
+    let group = device.create_bind_group(&descriptor);
+    (layout, group)
+}

@@ -1,0 +1,119 @@
+//! From a test's source to shader modules.
+
+use std::borrow::Cow;
+
+use rspirv::binary::Assemble;
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::Decoration;
+use smalt::hlsl::Constants;
+use smalt::reflection::{EntryPoint, Stage};
+use smalt::{BindingPoint, Module, Output, Request};
+
+use super::{Bindings, Gpu, Route, Test, tools};
+
+/// One stage of a pipeline.
+pub struct Compiled {
+    code: Code,
+    pub interface: EntryPoint,
+    /// The constant buffer that HLSL has in place of immediates and some builtins.
+    pub constants: Option<Constants>,
+}
+
+enum Code {
+    Spirv(Vec<u32>),
+    Wgsl(String),
+}
+
+impl Test {
+    /// The test's entry point for `stage`, if it has one.
+    pub(super) fn compile(&self, route: Route, stage: Stage) -> Option<Compiled> {
+        // This shows, above a failed assertion, which route it failed on.
+        eprintln!("route: {route:?}");
+        let mut options = self.options.clone();
+        options.hlsl.vulkan_attributes = true;
+        let module = Module::with_options(&self.source, &options).unwrap();
+        let declared = module.reflect().entry_points;
+        let (position, chosen) = (declared.iter().enumerate().rev())
+            .filter(|(_, it)| it.stage == stage)
+            .max_by_key(|(_, it)| self.entry_points.contains(&it.name))?;
+
+        let overrides = self.overrides.iter().map(|(name, value)| (name.as_str(), *value));
+        let request = Request::new().options(&options).overrides(overrides).reflect(true);
+        let (request, position) = match self.is_whole_module {
+            true => (request, position),
+            false => (request.entry_point(&chosen.name), 0),
+        };
+        Some(match route {
+            Route::Spirv => {
+                let output = module.to_spirv(request).unwrap();
+                tools::validate_spirv(&output.code);
+                let interface = interface(&output, position);
+                Compiled { code: Code::Spirv(output.code), interface, constants: None }
+            }
+            Route::Hlsl => {
+                let output = module.to_hlsl(request).unwrap();
+                let interface = interface(&output, position);
+                let version = u32::from(options.hlsl.version).to_string();
+                let arguments = ["-HV", &version];
+                tools::compile_dxil(&output.code, &interface.name, stage, &arguments);
+                let words = tools::compile_spirv(&output.code, &interface.name, stage, &arguments);
+                let constants = output.code.requirements.constants;
+                Compiled { code: Code::Spirv(words), interface, constants }
+            }
+            Route::Wgpu => {
+                let code = Code::Wgsl(self.source.clone());
+                Compiled { code, interface: chosen.clone(), constants: None }
+            }
+        })
+    }
+}
+
+fn interface<Code>(output: &Output<Code>, position: usize) -> EntryPoint {
+    output.reflection.as_ref().expect("it was asked for").entry_points[position].clone()
+}
+
+impl Compiled {
+    #[allow(unsafe_code)]
+    pub fn shader_module(&self, bindings: &Bindings) -> wgpu::ShaderModule {
+        let device = &Gpu::get().device;
+        let words = match &self.code {
+            Code::Spirv(words) => renumber(words, bindings),
+            Code::Wgsl(source) => {
+                let source = wgpu::ShaderSource::Wgsl(source.into());
+                return device
+                    .create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+            }
+        };
+        let descriptor = wgpu::ShaderModuleDescriptorPassthrough {
+            spirv: Some(words.into()),
+            entry_points: Cow::Owned(vec![wgpu::PassthroughShaderEntryPoint {
+                name: self.interface.name.as_str().into(),
+                workgroup_size: self.interface.workgroup_size.unwrap_or_default().into(),
+            }]),
+            ..Default::default()
+        };
+        // SAFETY: the module has been validated, and the layout comes from its reflection.
+        unsafe { device.create_shader_module_passthrough(descriptor) }
+    }
+}
+
+/// wgpu numbers the bindings of a group from zero without gaps, and leaves passthrough code alone.
+fn renumber(words: &[u32], bindings: &Bindings) -> Vec<u32> {
+    let decoration = |instruction: &Instruction, wanted| match instruction.operands[..] {
+        [Operand::IdRef(id), Operand::Decoration(kind), Operand::LiteralBit32(value)] => {
+            (kind == wanted).then_some((id, value))
+        }
+        _ => None,
+    };
+    let mut module = rspirv::dr::load_words(words).expect("the module is well formed");
+    let groups: std::collections::HashMap<_, _> = (module.annotations.iter())
+        .filter_map(|it| decoration(it, Decoration::DescriptorSet))
+        .collect();
+    for annotation in &mut module.annotations {
+        if let Some((id, binding)) = decoration(annotation, Decoration::Binding) {
+            let rank = bindings.rank(BindingPoint { group: groups[&id], binding });
+            annotation.operands[2] = Operand::LiteralBit32(rank);
+        }
+    }
+    module.assemble()
+}

@@ -1,0 +1,216 @@
+//! Runs a shader on a Vulkan device, once through each of Smalt's targets.
+//!
+//! ```ignore
+//! Test::new(source).buffer(0, 0, &[0u32; 4]).dispatch([1, 1, 1], |out| {
+//!     assert_eq!(out.buffer::<u32>(0, 0), [1, 2, 3, 4]);
+//! });
+//! ```
+//!
+//! Layouts come from Smalt's reflection, so resources are given at their final bindings. Every
+//! SPIR-V module goes through `spirv-val`, and all HLSL is compiled to DXIL as well.
+
+// The harness offers more than any one set of tests needs.
+#![allow(dead_code, unused_imports)]
+
+mod bindings;
+mod compile;
+mod draw;
+mod gpu;
+mod image;
+pub mod tools;
+
+use std::collections::BTreeMap;
+
+use bytemuck::Pod;
+use smalt::{BindingPoint, Options};
+
+use bindings::Bindings;
+pub use draw::Draw;
+pub use gpu::Gpu;
+pub use image::Image;
+
+/// A way from WGSL to the device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// Our SPIR-V.
+    Spirv,
+    /// Our HLSL, through DXC's SPIR-V back end.
+    Hlsl,
+    /// wgpu's own compiler, as a second opinion. It sees no options.
+    Wgpu,
+}
+
+enum Resource {
+    Buffer(Vec<u8>),
+    Texture(Box<dyn Fn(&Gpu) -> wgpu::Texture>),
+    Sampler(wgpu::SamplerDescriptor<'static>),
+}
+
+/// A shader, with all that it needs to run.
+pub struct Test {
+    source: String,
+    options: Options,
+    overrides: Vec<(String, f64)>,
+    entry_points: Vec<String>,
+    is_whole_module: bool,
+    routes: Vec<Route>,
+    resources: BTreeMap<BindingPoint, Resource>,
+    immediates: Vec<u8>,
+}
+
+impl Test {
+    pub fn new(source: impl Into<String>) -> Test {
+        Test {
+            source: source.into(),
+            options: Options::default(),
+            overrides: Vec::new(),
+            entry_points: Vec::new(),
+            is_whole_module: false,
+            routes: vec![Route::Spirv, Route::Hlsl],
+            resources: BTreeMap::new(),
+            immediates: Vec::new(),
+        }
+    }
+
+    /// Sets the options from JSON, as in an options file.
+    pub fn options(mut self, json: &str) -> Test {
+        self.options = serde_json::from_str(json).expect("the options are valid");
+        self
+    }
+
+    pub fn set_override(mut self, name: &str, value: f64) -> Test {
+        self.overrides.push((name.to_owned(), value));
+        self
+    }
+
+    /// Picks the entry point for its stage. By default that is the module's first.
+    pub fn entry_point(mut self, name: &str) -> Test {
+        self.entry_points.push(name.to_owned());
+        self
+    }
+
+    /// Translates all entry points into one output, in place of one output for each.
+    pub fn whole_module(mut self) -> Test {
+        self.is_whole_module = true;
+        self
+    }
+
+    /// Takes these routes, in place of SPIR-V and HLSL.
+    pub fn routes(mut self, routes: &[Route]) -> Test {
+        self.routes = routes.to_vec();
+        self
+    }
+
+    /// A uniform or storage buffer that starts out holding `data`.
+    pub fn buffer<T: Pod>(self, group: u32, binding: u32, data: &[T]) -> Test {
+        self.bind(group, binding, Resource::Buffer(bytemuck::cast_slice(data).to_vec()))
+    }
+
+    pub fn texture(self, group: u32, binding: u32, image: Image) -> Test {
+        self.texture_with(group, binding, move |gpu| image.upload(gpu))
+    }
+
+    /// A texture that `make` creates and fills, for those that only a render pass can fill.
+    pub fn texture_with(
+        self,
+        group: u32,
+        binding: u32,
+        make: impl Fn(&Gpu) -> wgpu::Texture + 'static,
+    ) -> Test {
+        self.bind(group, binding, Resource::Texture(Box::new(make)))
+    }
+
+    pub fn sampler(
+        self,
+        group: u32,
+        binding: u32,
+        state: wgpu::SamplerDescriptor<'static>,
+    ) -> Test {
+        self.bind(group, binding, Resource::Sampler(state))
+    }
+
+    /// The bytes of immediate data, from offset 0.
+    pub fn immediates<T: Pod>(mut self, data: &[T]) -> Test {
+        self.immediates = bytemuck::cast_slice(data).to_vec();
+        self
+    }
+
+    /// Runs the compute shader by each route, and gives each outcome to `check`.
+    pub fn dispatch(&self, workgroups: [u32; 3], mut check: impl FnMut(&Outcome)) {
+        let gpu = Gpu::get();
+        for &route in &self.routes {
+            let stage = self.compile(route, smalt::reflection::Stage::Compute);
+            let stage = stage.expect("the module has a compute entry point");
+            let counts = bindings::Counts { workgroups, ..Default::default() };
+            let bindings = Bindings::new(self, &[&stage], counts);
+            let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: None,
+                layout: Some(&bindings.layout),
+                module: &stage.shader_module(&bindings),
+                entry_point: Some(&stage.interface.name),
+                compilation_options: Default::default(),
+                cache: None,
+            });
+            gpu.submit(|encoder| {
+                let mut pass = encoder.begin_compute_pass(&Default::default());
+                pass.set_pipeline(&pipeline);
+                for (index, group) in (0..).zip(&bindings.groups) {
+                    pass.set_bind_group(index, group, &[]);
+                }
+                if !bindings.immediates.is_empty() {
+                    pass.set_immediates(0, &bindings.immediates);
+                }
+                pass.dispatch_workgroups(workgroups[0], workgroups[1], workgroups[2]);
+            });
+            check(&Outcome { route, bindings, targets: Vec::new(), depth: None });
+        }
+    }
+
+    fn bind(mut self, group: u32, binding: u32, resource: Resource) -> Test {
+        self.resources.insert(BindingPoint { group, binding }, resource);
+        self
+    }
+}
+
+/// What one run left behind.
+pub struct Outcome {
+    pub route: Route,
+    bindings: Bindings,
+    targets: Vec<wgpu::Texture>,
+    depth: Option<wgpu::Texture>,
+}
+
+impl Outcome {
+    pub fn buffer<T: Pod>(&self, group: u32, binding: u32) -> Vec<T> {
+        let buffer = &self.bindings.buffers[&BindingPoint { group, binding }];
+        bytemuck::pod_collect_to_vec(&Gpu::get().read_buffer(buffer))
+    }
+
+    /// The first mip level of a texture: rows from the top, layer after layer.
+    pub fn texture<T: Pod>(&self, group: u32, binding: u32) -> Vec<T> {
+        texels(&self.bindings.textures[&BindingPoint { group, binding }])
+    }
+
+    /// A colour target, resolved if it is multisampled: rows from the top.
+    pub fn target<T: Pod>(&self, location: usize) -> Vec<T> {
+        texels(&self.targets[location])
+    }
+
+    pub fn depth(&self) -> Vec<f32> {
+        texels(self.depth.as_ref().expect("the draw has a depth buffer"))
+    }
+}
+
+fn texels<T: Pod>(texture: &wgpu::Texture) -> Vec<T> {
+    bytemuck::pod_collect_to_vec(&Gpu::get().read_texture(texture))
+}
+
+/// Asserts that each number is within `tolerance` of the one expected.
+#[track_caller]
+pub fn assert_close(actual: &[f32], expected: &[f32], tolerance: f32) {
+    let is_close = |(actual, expected): (&f32, &f32)| (actual - expected).abs() <= tolerance;
+    assert!(
+        actual.len() == expected.len() && actual.iter().zip(expected).all(is_close),
+        "not within {tolerance}\n  actual: {actual:?}\nexpected: {expected:?}"
+    );
+}

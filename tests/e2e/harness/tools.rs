@@ -1,0 +1,86 @@
+//! `spirv-val` and DXC.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+
+use hassle_rs::{Dxc, DxcOperationResult};
+use smalt::hlsl::Hlsl;
+use smalt::reflection::Stage;
+
+/// Asserts that a module is valid for the oldest Vulkan that takes its version of SPIR-V.
+#[track_caller]
+pub fn validate_spirv(words: &[u32]) {
+    let environment = match words[1] >> 8 & 0xff {
+        ..=3 => "vulkan1.1",
+        4 => "vulkan1.1spv1.4",
+        5 => "vulkan1.2",
+        _ => "vulkan1.3",
+    };
+    validate_spirv_with(words, &["--target-env", environment]);
+}
+
+#[track_caller]
+pub fn validate_spirv_with(words: &[u32], arguments: &[&str]) {
+    let mut child = (Command::new("spirv-val").args(arguments).arg("-"))
+        .stdin(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .expect("spirv-val is not on the PATH; scripts/test installs it");
+    let mut input = child.stdin.take().expect("its input is a pipe");
+    input.write_all(bytemuck::cast_slice(words)).expect("spirv-val reads its input");
+    drop(input);
+    let output = child.wait_with_output().expect("spirv-val ends");
+    assert!(output.status.success(), "spirv-val: {}", String::from_utf8_lossy(&output.stderr));
+}
+
+/// Compiles one entry point to DXIL at the shader model that Smalt reports, and returns DXC's
+/// warnings.
+#[track_caller]
+pub fn compile_dxil(hlsl: &Hlsl, entry_point: &str, stage: Stage, arguments: &[&str]) -> String {
+    let arguments = [arguments, &["-Wno-ignored-attributes"]].concat();
+    let (_, messages) = dxc(hlsl, entry_point, stage, &arguments);
+    // Only Direct3D needs the signature, which a separate library makes.
+    let warnings = messages.lines().filter(|line| !line.contains("DXIL signing library"));
+    warnings.collect::<Vec<_>>().join("\n").trim().to_owned()
+}
+
+/// Compiles one entry point with DXC's SPIR-V back end, set to behave as Direct3D does.
+#[track_caller]
+pub fn compile_spirv(hlsl: &Hlsl, entry_point: &str, stage: Stage, arguments: &[&str]) -> Vec<u32> {
+    let as_direct3d = [
+        "-spirv",
+        "-fspv-target-env=vulkan1.1",
+        "-fvk-use-dx-layout",
+        "-fvk-use-dx-position-w",
+        "-fvk-support-nonzero-base-instance",
+        "-fvk-support-nonzero-base-vertex",
+    ];
+    let (binary, _) = dxc(hlsl, entry_point, stage, &[arguments, &as_direct3d].concat());
+    bytemuck::pod_collect_to_vec(&binary)
+}
+
+#[track_caller]
+fn dxc(hlsl: &Hlsl, entry_point: &str, stage: Stage, arguments: &[&str]) -> (Vec<u8>, String) {
+    static DXC: OnceLock<Dxc> = OnceLock::new();
+    let dxc = DXC.get_or_init(|| {
+        Dxc::new(std::env::var_os("SMALT_DXC").map(Into::into))
+            .expect("DXC is missing: set SMALT_DXC to its library, or use scripts/test")
+    });
+    let (compiler, library) = (dxc.create_compiler().unwrap(), dxc.create_library().unwrap());
+
+    let profile = hlsl.requirements.shader_model.profile(stage);
+    let mut arguments = arguments.to_vec();
+    if hlsl.requirements.uses_16bit_types {
+        arguments.push("-enable-16bit-types");
+    }
+    let source = library.create_blob_with_encoding_from_str(&hlsl.text).unwrap();
+    let messages = |result: &DxcOperationResult| {
+        let text = result.get_error_buffer().unwrap().into();
+        library.get_blob_as_string(&text).unwrap().trim_end_matches('\0').to_owned()
+    };
+    match compiler.compile(&source, "shader.hlsl", entry_point, &profile, &arguments, None, &[]) {
+        Ok(result) => (result.get_result().unwrap().to_vec(), messages(&result)),
+        Err((result, _)) => panic!("DXC refused:\n{}\n{}", hlsl.text, messages(&result)),
+    }
+}

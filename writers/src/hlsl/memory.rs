@@ -1,0 +1,192 @@
+//! Storage buffers, which are addressed by byte, and atomics.
+
+use smalt_transforms::kit::{AccessPath, Root};
+use smalt_transforms::sem::{
+    AddressSpace, BinaryOp, Builtin, BuiltinTraits, ExprId, ExprKind, Exprs, Function, GlobalId,
+    LocalId, Symbol, TypeId, UnaryOp, index_of,
+};
+
+use super::printer::Printer;
+
+/// A call of an atomic function, and its arguments.
+pub(super) type AtomicCall<'e> = (Builtin, &'e [ExprId]);
+
+pub(super) fn atomic_call(exprs: &Exprs, id: ExprId) -> Option<AtomicCall<'_>> {
+    match exprs[id].kind {
+        ExprKind::Builtin { builtin, args } if builtin.is(BuiltinTraits::ATOMIC) => {
+            Some((builtin, &exprs[args]))
+        }
+        _ => None,
+    }
+}
+
+impl Printer<'_> {
+    pub fn storage_load(&mut self, exprs: &Exprs, from: ExprId) {
+        self.buffer_method(exprs, from, "Load", Some(exprs.ty(from).store()));
+        self.out.push(")");
+    }
+
+    pub fn storage_store(&mut self, exprs: &Exprs, target: ExprId, value: ExprId) {
+        self.buffer_method(exprs, target, "Store", Some(exprs.ty(value)));
+        self.out.push(", ");
+        self.typed(exprs, value);
+        self.out.push(")");
+    }
+
+    pub fn array_length(&mut self, exprs: &Exprs, pointer: ExprId) {
+        let (buffer, _) = path_in_buffer(exprs, pointer);
+        let global = self.module.globals[buffer];
+        let (start, element) = self.module.types.runtime_array(global.ty).expect("it has one");
+        let (key, ty) = match global.access.can_write() {
+            true => ("rw_buffer_size", "RWByteAddressBuffer"),
+            false => ("buffer_size", "ByteAddressBuffer"),
+        };
+        let helper = self.helper((key, TypeId::VOID, TypeId::U32), |this| {
+            this.out.push(ty);
+            this.out.push(" buffer");
+            vec!["uint size;".into(), "buffer.GetDimensions(size);".into(), "return size;".into()]
+        });
+        let offset = self.dynamic_offset(buffer);
+        let subtracts = start > 0 || offset.is_some();
+        self.out.push(if subtracts { "((" } else { "(" });
+        self.name(Some(helper));
+        self.out.push("(");
+        self.name(self.global_names[index_of(buffer)]);
+        self.out.push(")");
+        if let Some(offset) = offset {
+            write!(self.out, " - {}", &self.namer[offset]);
+        }
+        if start > 0 {
+            write!(self.out, " - {start}u");
+        }
+        let stride = self.module.types.stride_of(element);
+        write!(self.out, "{} / {stride}u)", if subtracts { ")" } else { "" });
+    }
+
+    /// Writes an atomic operation, which gives its result through an `out` parameter, and so takes
+    /// several statements. The last lacks its semicolon.
+    pub fn atomic(&mut self, function: &Function, call: AtomicCall, result: Option<LocalId>) {
+        let (builtin, args) = call;
+        let exprs = &function.exprs;
+        let ty = exprs.ty(args[0]).store();
+        let method = match builtin {
+            Builtin::AtomicAdd | Builtin::AtomicSub => "InterlockedAdd",
+            Builtin::AtomicMax => "InterlockedMax",
+            Builtin::AtomicMin => "InterlockedMin",
+            Builtin::AtomicAnd => "InterlockedAnd",
+            Builtin::AtomicOr | Builtin::AtomicLoad => "InterlockedOr",
+            Builtin::AtomicXor => "InterlockedXor",
+            Builtin::AtomicExchange | Builtin::AtomicStore => "InterlockedExchange",
+            _ => return self.compare_exchange(function, args, result),
+        };
+        let old = match result {
+            Some(local) => Some(self.result_variable(function, local)),
+            None => (method == "InterlockedExchange").then(|| self.scratch(ty, "old_value", None)),
+        };
+        self.atomic_start(exprs, method, args[0]);
+        match args.get(1) {
+            Some(&value) if builtin == Builtin::AtomicSub => {
+                self.unary(exprs, UnaryOp::Negate, value);
+            }
+            Some(&value) => self.typed(exprs, value),
+            None => self.out.push("0u"),
+        }
+        if let Some(old) = old {
+            write!(self.out, ", {}", &self.namer[old]);
+        }
+        self.out.push(")");
+    }
+
+    fn compare_exchange(&mut self, function: &Function, args: &[ExprId], result: Option<LocalId>) {
+        let exprs = &function.exprs;
+        let ty = exprs.ty(args[1]);
+        let expected = self.scratch(ty, "expected", Some((exprs, args[1])));
+        let old = self.scratch(ty, "old_value", None);
+        self.atomic_start(exprs, "InterlockedCompareExchange", args[0]);
+        write!(self.out, "{}, ", &self.namer[expected]);
+        self.typed(exprs, args[2]);
+        write!(self.out, ", {})", &self.namer[old]);
+        if let Some(local) = result {
+            self.end_statement();
+            self.declare_local(function, local);
+            let (old, expected) = (&self.namer[old], &self.namer[expected]);
+            write!(self.out, " = {{{old}, {old} == {expected}}}");
+        }
+    }
+
+    /// Writes the call up to the argument after the memory.
+    fn atomic_start(&mut self, exprs: &Exprs, method: &str, pointer: ExprId) {
+        if exprs.ty(pointer).space() == Some(AddressSpace::Storage) {
+            self.buffer_method(exprs, pointer, method, None);
+        } else {
+            self.out.push(method);
+            self.out.push("(");
+            self.expr(exprs, pointer);
+        }
+        self.out.push(", ");
+    }
+
+    fn result_variable(&mut self, function: &Function, local: LocalId) -> Symbol {
+        self.declare_local(function, local);
+        self.end_statement();
+        self.local_names[index_of(local)].expect("it has just been declared")
+    }
+
+    fn scratch(&mut self, ty: TypeId, hint: &str, value: Option<(&Exprs, ExprId)>) -> Symbol {
+        let hint = self.namer.hint(hint);
+        let name = self.namer.local(hint);
+        self.declarator(ty, name);
+        if let Some((exprs, value)) = value {
+            self.out.push(" = ");
+            self.expr(exprs, value);
+        }
+        self.end_statement();
+        name
+    }
+
+    fn end_statement(&mut self) {
+        self.out.push(";");
+        self.out.line();
+    }
+
+    /// Writes `buffer.method<T>(address`, for the memory that `place` refers to.
+    fn buffer_method(&mut self, exprs: &Exprs, place: ExprId, method: &str, ty: Option<TypeId>) {
+        let (buffer, path) = path_in_buffer(exprs, place);
+        let offset = path.byte_offset(self.module, exprs);
+        self.name(self.global_names[index_of(buffer)]);
+        self.out.push(".");
+        self.out.push(method);
+        if let Some(ty) = ty {
+            self.out.push("<");
+            self.ty(ty);
+            self.out.push(">");
+        }
+        self.out.push("(");
+        if let Some(start) = self.dynamic_offset(buffer) {
+            self.name(Some(start));
+            self.out.push(" + ");
+        }
+        for (position, &(index, stride)) in offset.terms.iter().enumerate() {
+            self.out.push(if position > 0 { " + " } else { "" });
+            self.unsigned(exprs, index, Some((BinaryOp::Multiply, true)));
+            self.out.push(" * ");
+            self.literal(stride.into());
+        }
+        if offset.constant > 0 || offset.terms.is_empty() {
+            self.out.push(if offset.terms.is_empty() { "" } else { " + " });
+            self.literal(offset.constant.into());
+        }
+    }
+
+    fn dynamic_offset(&self, buffer: GlobalId) -> Option<Symbol> {
+        let &(_, offset) = self.buffer_offsets.iter().find(|&&(known, _)| known == buffer)?;
+        self.global_names[index_of(offset)]
+    }
+}
+
+fn path_in_buffer(exprs: &Exprs, place: ExprId) -> (GlobalId, AccessPath) {
+    match AccessPath::of(exprs, place) {
+        Some(path @ AccessPath { root: Root::Global(buffer), .. }) => (buffer, path),
+        _ => unreachable!("transforms trace each pointer into a buffer to its variable"),
+    }
+}

@@ -1,0 +1,186 @@
+//! Statements.
+
+use smalt_transforms::sem::{
+    AddressSpace, BinaryOp, BlockId, CaseList, ExprId, Exprs, Function, LocalId, Loop, Selector,
+    Stmt, StmtId, UnaryOp,
+};
+
+use super::Version;
+use super::expr::Spelling;
+use super::memory::atomic_call;
+use super::printer::Printer;
+
+impl Printer<'_> {
+    pub fn statements(&mut self, function: &Function, block: BlockId) {
+        for id in function.stmts.iter(block) {
+            self.line_at(function.stmts.span(id));
+            match function.stmts[id] {
+                Stmt::If { .. } => self.if_chain(function, id),
+                Stmt::Switch { selector, cases } => self.switch(function, selector, cases),
+                Stmt::Loop(it) => self.any_loop(function, it),
+                Stmt::Block(block) => self.block(function, block),
+                _ => {
+                    self.simple_statement(function, id);
+                    self.out.push(";");
+                }
+            }
+        }
+    }
+
+    fn block(&mut self, function: &Function, block: BlockId) {
+        let scope = self.namer.enter();
+        self.out.open();
+        self.statements(function, block);
+        self.out.close();
+        self.namer.leave(scope);
+    }
+
+    /// Writes a statement that has no block, without its last semicolon.
+    #[inline(never)]
+    fn simple_statement(&mut self, function: &Function, id: StmtId) {
+        let exprs = &function.exprs;
+        match function.stmts[id] {
+            Stmt::Let { local, value } => match atomic_call(exprs, value) {
+                Some(call) => self.atomic(function, call, Some(local)),
+                None => self.declaration(function, local, Some(value)),
+            },
+            Stmt::Var { local, initializer } => self.declaration(function, local, initializer),
+            Stmt::Assign { target, value } => {
+                if exprs.ty(target).space() == Some(AddressSpace::Storage) {
+                    return self.storage_store(exprs, target, value);
+                }
+                self.expr(exprs, target);
+                self.out.push(" = ");
+                self.expr(exprs, value);
+            }
+            Stmt::Update { current, op, value } => self.update(exprs, current, op, value),
+            Stmt::Evaluate(value) => match atomic_call(exprs, value) {
+                Some(call) => self.atomic(function, call, None),
+                None => self.expr(exprs, value),
+            },
+            Stmt::Return(Some(value)) => {
+                self.out.push("return ");
+                self.expr(exprs, value);
+            }
+            Stmt::Return(None) => self.out.push("return"),
+            Stmt::Break => self.out.push("break"),
+            Stmt::Continue => self.out.push("continue"),
+            Stmt::Discard => self.out.push("discard"),
+            other => unreachable!("{other:?} has a block"),
+        }
+    }
+
+    fn declaration(&mut self, function: &Function, local: LocalId, value: Option<ExprId>) {
+        self.declare_local(function, local);
+        self.out.push(" = ");
+        match value {
+            Some(value) => self.initializer(&function.exprs, value),
+            None => self.zero(function.locals[local].ty),
+        }
+    }
+
+    fn update(&mut self, exprs: &Exprs, current: ExprId, op: BinaryOp, value: ExprId) {
+        self.expr(exprs, current);
+        self.out.push(" ");
+        self.out.push(op.symbol());
+        self.out.push("= ");
+        match Spelling::of(op, exprs.ty(current), exprs.ty(value)) {
+            Spelling::Wrapping => self.unsigned(exprs, value, None),
+            _ => self.expr(exprs, value),
+        }
+    }
+
+    fn if_chain(&mut self, function: &Function, mut id: StmtId) {
+        let stmts = &function.stmts;
+        while let Stmt::If { condition, accept, reject } = stmts[id] {
+            self.out.push("if (");
+            self.expr(&function.exprs, condition);
+            self.out.push(") ");
+            self.block(function, accept);
+            if stmts.is_empty(reject) {
+                return;
+            }
+            self.out.push(" else ");
+            match stmts.only(reject).filter(|&only| matches!(stmts[only], Stmt::If { .. })) {
+                Some(next) => id = next,
+                None => return self.block(function, reject),
+            }
+        }
+    }
+
+    fn switch(&mut self, function: &Function, selector: ExprId, cases: CaseList) {
+        let stmts = &function.stmts;
+        self.out.push("switch ");
+        self.typed_arguments(&function.exprs, &[selector]);
+        self.out.push(" ");
+        self.out.open();
+        for &case in &stmts[cases] {
+            for &selector in stmts.selectors(case) {
+                self.out.line();
+                match selector {
+                    Selector::Value(value) => {
+                        self.out.push("case ");
+                        self.constant(value, None);
+                        self.out.push(":");
+                    }
+                    Selector::Default => self.out.push("default:"),
+                }
+            }
+            let scope = self.namer.enter();
+            self.out.push(" ");
+            self.out.open();
+            self.statements(function, case.body);
+            let last = stmts.last(case.body).map(|last| stmts[last]);
+            if !matches!(last, Some(Stmt::Break | Stmt::Continue | Stmt::Return(_))) {
+                self.out.line();
+                self.out.push("break;");
+            }
+            self.out.close();
+            self.namer.leave(scope);
+        }
+        self.out.close();
+    }
+
+    /// Writes a loop in one of the shapes that `SimplifyLoops` leaves.
+    fn any_loop(&mut self, function: &Function, it: Loop) {
+        let scope = self.namer.enter();
+        if let Some(done) = it.break_if {
+            self.out.push("do ");
+            self.block(function, it.body);
+            self.out.push(" while (");
+            match function.exprs.constant(done).and_then(|it| self.module.constants.literal(it)) {
+                Some(literal) => self.literal((literal.bits() == 0).into()),
+                None => self.unary(&function.exprs, UnaryOp::Not, done),
+            }
+            self.out.push(");");
+        } else {
+            self.loop_header(function, it);
+            self.block(function, it.body);
+        }
+        // In HLSL 2018, a loop's counter stays in scope after the loop.
+        if self.options.version != Version::V2018 {
+            self.namer.leave(scope);
+        }
+    }
+
+    #[inline(never)]
+    fn loop_header(&mut self, function: &Function, it: Loop) {
+        let stmts = &function.stmts;
+        let is_while = stmts.is_empty(it.initializer) && stmts.is_empty(it.continuing);
+        self.out.push(if is_while { "while (" } else { "for (" });
+        if let Some(initializer) = stmts.first(it.initializer) {
+            self.simple_statement(function, initializer);
+        }
+        self.out.push(if is_while { "" } else { "; " });
+        match it.condition {
+            Some(condition) => self.expr(&function.exprs, condition),
+            None => self.out.push(if is_while { "true" } else { "" }),
+        }
+        self.out.push(if is_while { "" } else { "; " });
+        for (position, step) in stmts.iter(it.continuing).enumerate() {
+            self.out.separate(position);
+            self.simple_statement(function, step);
+        }
+        self.out.push(") ");
+    }
+}
