@@ -40,6 +40,8 @@ pub use smalt_resolver::ImplicitLod;
 pub use smalt_resolver::sem::{self, BindingPoint, Extension, Extensions};
 pub use smalt_transforms as transforms;
 #[cfg(feature = "wgsl")]
+pub use smalt_writers::testing;
+#[cfg(feature = "wgsl")]
 pub use smalt_writers::wgsl::print as print_wgsl;
 pub use smalt_writers::{Options, Safety};
 pub use source::Source;

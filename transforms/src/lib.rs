@@ -3,12 +3,15 @@
 //! A [`Transform`] rewrites a semantic module in place, and a [`Pipeline`] runs one after another.
 //! Each transform here is a type whose fields are its options, and its page shows what it does.
 
+mod catalog;
 pub mod kit;
 pub mod limits;
 mod passes;
 mod pipeline;
 mod verify;
+pub mod video;
 
+pub use catalog::NamedTransform;
 pub use passes::*;
 pub use pipeline::{Observer, Pipeline, Step, Transform};
 pub use smalt_lang::Diagnostic;

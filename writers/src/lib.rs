@@ -3,6 +3,7 @@
 #[cfg(feature = "hlsl")]
 pub mod hlsl;
 mod names;
+pub mod testing;
 mod text;
 pub mod wgsl;
 

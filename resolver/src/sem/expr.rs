@@ -6,8 +6,8 @@ use std::ops::Index;
 use la_arena::{Arena, Idx, RawIdx};
 
 use super::{
-    BinaryOp, Builtin, ConstId, FunctionId, GlobalId, LocalId, OverrideId, Span, Symbol, TypeId,
-    UnaryOp, Uses, index_of,
+    BinaryOp, Builtin, BuiltinTraits, ConstId, FunctionId, GlobalId, LocalId, OverrideId, Span,
+    Symbol, TypeId, UnaryOp, Uses, index_of,
 };
 
 /// Identifies an [`Expr`] within its [`Exprs`].
@@ -158,6 +158,7 @@ pub struct Exprs {
     lists: Vec<ExprId>,
     uses: Uses,
     builtins: [u64; Builtin::ALL.len().div_ceil(64)],
+    builtin_traits: BuiltinTraits,
 }
 
 impl Exprs {
@@ -293,6 +294,10 @@ impl Exprs {
         self.uses
     }
 
+    pub(super) fn builtin_traits(&self) -> BuiltinTraits {
+        self.builtin_traits
+    }
+
     pub(super) fn may_call(&self, builtin: Builtin) -> bool {
         self.builtins[builtin as usize / 64] >> (builtin as usize % 64) & 1 != 0
     }
@@ -302,6 +307,7 @@ impl Exprs {
         self.uses |= Uses::of_expr(self, expr);
         if let ExprKind::Builtin { builtin, .. } = expr.kind {
             self.builtins[builtin as usize / 64] |= 1 << (builtin as usize % 64);
+            self.builtin_traits |= builtin.traits();
         }
     }
 }

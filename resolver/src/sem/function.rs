@@ -4,8 +4,8 @@ use la_arena::{Arena, Idx};
 use smalt_lang::Severity;
 
 use super::{
-    AddressSpace, BlockId, Builtin, Count, Expr, ExprId, Exprs, Io, Span, Stage, Stmts, Symbol,
-    TypeId, Uses, View,
+    AddressSpace, BlockId, Builtin, BuiltinTraits, Count, Expr, ExprId, Exprs, Io, Span, Stage,
+    Stmts, Symbol, TypeId, Uses, View,
 };
 
 /// Identifies a [`Function`] within its module.
@@ -94,6 +94,12 @@ impl Function {
     #[inline]
     pub fn may_call(&self, builtin: Builtin) -> bool {
         self.exprs.may_call(builtin)
+    }
+
+    /// Whether it may directly call a builtin function that has any of `traits`.
+    #[inline]
+    pub fn may_call_any(&self, traits: BuiltinTraits) -> bool {
+        self.exprs.builtin_traits().intersects(traits)
     }
 
     /// Calls `visit` with each expression of the body, operands before what uses them.

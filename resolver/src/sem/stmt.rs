@@ -246,6 +246,13 @@ impl Stmts {
         successors(self.first(block), |&id| self.next(id))
     }
 
+    /// Every statement, those that have been removed too. As with [`Exprs::iter`](super::Exprs::iter),
+    /// it suits asking whether a function might hold something.
+    #[inline]
+    pub fn all(&self) -> impl Iterator<Item = (StmtId, &Stmt)> {
+        self.nodes.iter()
+    }
+
     /// The first statement of a block.
     #[inline]
     pub fn first(&self, block: BlockId) -> Option<StmtId> {

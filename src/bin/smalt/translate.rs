@@ -112,7 +112,7 @@ fn translate(
         trace.start(&module);
         let mut request = args.pipeline.request(options);
         for transform in &transforms {
-            request = request.transform(transform.as_ref());
+            request = request.transform(*transform);
         }
         if args.print_steps || args.timings {
             request = request.observer(&mut trace);

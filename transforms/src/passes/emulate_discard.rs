@@ -87,7 +87,7 @@ fn guard_calls(editor: &mut Editor, flag: GlobalId) {
             || (builtin.is(BuiltinTraits::ATOMIC) && builtin != Builtin::AtomicLoad)
     };
     let is_write = |editor: &Editor, id: ExprId| editor.called_builtin(id).is_some_and(writes);
-    if !editor.function.exprs.iter().any(|(id, _)| is_write(editor, id)) {
+    if !editor.function.may_call_any(BuiltinTraits::EFFECT) {
         return;
     }
     for Hoisted { stmt, expr } in editor.hoist(is_write) {

@@ -70,6 +70,7 @@ fn lower(pipeline: &mut Pipeline, options: &crate::Options) -> Result {
     };
     // One guard covers a whole store, if it comes before the store is split.
     pipeline.run_if(!device.demote_to_helper, &EmulateDiscard)?;
+    pipeline.run(&MergeReturns)?;
 
     // From here on, every access to a buffer names its variable.
     pipeline.run(&SpecializePointerParameters { whole_variables_only: true })?;

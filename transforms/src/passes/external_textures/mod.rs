@@ -24,7 +24,7 @@ use rewrite::Rewriter;
 /// }
 /// ```
 ///
-/// The block has Dawn's layout of 288 bytes.
+/// The block has Dawn's layout of 288 bytes, and [`video::Frame`](crate::video::Frame) fills it in.
 #[derive(Clone, Debug)]
 pub struct ExpandExternalTextures {
     bindings: FxHashMap<BindingPoint, ExternalTextureBindings>,
