@@ -86,6 +86,7 @@ impl Namer {
     }
 
     /// Keeps a name from struct members too.
+    #[cfg(feature = "hlsl")]
     pub(crate) fn forbid(&mut self, name: Symbol) {
         self.slots[name.index()].word = Some(Word::Keyword);
     }
@@ -110,19 +111,21 @@ impl Namer {
         name
     }
 
+    /// Names one more member of the struct whose members were named last.
+    pub(crate) fn member(&mut self, hint: Symbol) -> Symbol {
+        let hint = self.legal(hint);
+        let mut name = hint;
+        while self.slots[name.index()].owner == self.structs || self.word(name) == Word::Keyword {
+            name = self.successor(hint, name);
+        }
+        self.slots[name.index()].owner = self.structs;
+        name
+    }
+
     /// Names the members of one struct.
     pub(crate) fn members(&mut self, members: &[Member], names: &mut Vec<Symbol>) {
         self.structs += 1;
-        for member in members {
-            let hint = self.legal(member.name);
-            let mut name = hint;
-            while self.slots[name.index()].owner == self.structs || self.word(name) == Word::Keyword
-            {
-                name = self.successor(hint, name);
-            }
-            self.slots[name.index()].owner = self.structs;
-            names.push(name);
-        }
+        names.extend(members.iter().map(|member| self.member(member.name)));
     }
 
     /// Opens a scope.

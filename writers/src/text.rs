@@ -62,6 +62,14 @@ impl Text {
         self.push("}");
     }
 
+    /// Ends the current line, if it has any text.
+    #[cfg(feature = "hlsl")]
+    pub(crate) fn end_line(&mut self) {
+        if !self.buffer.is_empty() && !self.buffer.ends_with('\n') {
+            self.buffer.push('\n');
+        }
+    }
+
     /// Leaves one empty line after what has been written, if anything has.
     pub(crate) fn paragraph(&mut self) {
         while !self.buffer.is_empty() && !self.buffer.ends_with("\n\n") {
@@ -75,7 +83,7 @@ impl Text {
         let mut whole = Text::with_capacity(bytes);
         for section in sections.iter().filter(|section| !section.buffer.is_empty()) {
             whole.paragraph();
-            whole.push(section.buffer.trim_end());
+            whole.push(section.buffer.trim());
             whole.push("\n");
         }
         whole.buffer

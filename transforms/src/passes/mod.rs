@@ -9,6 +9,7 @@ mod clamp_indices;
 mod clamp_texture_accesses;
 mod compute_linear_indices;
 mod decompose;
+mod direct3d;
 mod emulate_discard;
 mod expand_swizzle_assignments;
 mod external_textures;
@@ -38,6 +39,7 @@ pub use clamp_indices::ClampIndices;
 pub use clamp_texture_accesses::ClampTextureAccesses;
 pub use compute_linear_indices::ComputeLinearIndices;
 pub use decompose::{DecomposeBuffers, HostValue, PackImmediates, Uniforms};
+pub use direct3d::*;
 pub use emulate_discard::EmulateDiscard;
 pub use expand_swizzle_assignments::ExpandSwizzleAssignments;
 pub use external_textures::{

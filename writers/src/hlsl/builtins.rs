@@ -79,7 +79,9 @@ fn bits_spelling(builtin: Builtin, scalar: Option<Scalar>) -> Option<Spelling> {
         ReverseBits => Intrinsic("reversebits"),
         FirstTrailingBit if is_signed => Pattern("asint(firstbitlow(asuint($0)))"),
         FirstTrailingBit => Intrinsic("firstbitlow"),
-        FirstLeadingBit if is_signed => Helper(&["return asint(firstbithigh(asuint(a ^ (a >> 31u))));"]),
+        FirstLeadingBit if is_signed => {
+            Helper(&["return asint(firstbithigh(asuint(a ^ (a >> 31u))));"])
+        }
         FirstLeadingBit => Intrinsic("firstbithigh"),
         // A transform has brought the offset and the count into range.
         ExtractBits => Helper(&[

@@ -81,7 +81,9 @@ impl Printer<'_> {
                 self.list(exprs, &exprs[args]);
                 self.out.push(")");
             }
-            ExprKind::Builtin { builtin, args } => self.builtin(exprs, builtin, &exprs[args], expr.ty),
+            ExprKind::Builtin { builtin, args } => {
+                self.builtin(exprs, builtin, &exprs[args], expr.ty)
+            }
             other => unreachable!("a transform removes {other:?}"),
         }
     }
@@ -221,7 +223,8 @@ impl Printer<'_> {
                     _ => self.typed(exprs, left),
                 }
                 self.operator(op);
-                let needs = matches!(self.form(exprs, right), Form::Binary(it) if !op.accepts_right(it));
+                let needs =
+                    matches!(self.form(exprs, right), Form::Binary(it) if !op.accepts_right(it));
                 self.operand(exprs, right, needs);
             }
             Spelling::Wrapping => {

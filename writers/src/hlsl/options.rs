@@ -1,5 +1,6 @@
 //! The options that only HLSL has.
 
+use smalt_transforms::DynamicBuffer;
 use smalt_transforms::sem::BindingPoint;
 
 /// What the host wants of the HLSL.
@@ -30,8 +31,8 @@ pub struct Options {
     pub first_vertex_offset: Option<u32>,
     /// Where the first instance is. By default, 4 bytes after the module's immediate data.
     pub first_instance_offset: Option<u32>,
-    /// Where the three `u32`s of `num_workgroups` are. By default, after the module's immediate
-    /// data.
+    /// Where the three `u32`s of `num_workgroups` are. By default, 8 bytes after the module's
+    /// immediate data.
     pub num_workgroups_offset: Option<u32>,
     /// The storage buffers whose offset or size is among the constants.
     pub dynamic_buffers: Vec<DynamicBuffer>,
@@ -85,26 +86,5 @@ impl TryFrom<u32> for Version {
             2021 => Ok(Version::V2021),
             _ => Err("the HLSL version must be 2018 or 2021"),
         }
-    }
-}
-
-/// A storage buffer of which the shader may use only a part, as with a dynamic offset.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-#[non_exhaustive]
-pub struct DynamicBuffer {
-    /// The buffer's final binding.
-    pub binding: BindingPoint,
-    /// Where among the constants the byte offset of that part is. With none, it is zero.
-    pub offset: Option<u32>,
-    /// Where among the constants its size in bytes is. With none, it runs to the buffer's end.
-    pub size: Option<u32>,
-}
-
-impl DynamicBuffer {
-    /// The buffer at `binding`, with the places of its offset and size.
-    pub fn new(binding: BindingPoint, offset: Option<u32>, size: Option<u32>) -> Self {
-        DynamicBuffer { binding, offset, size }
     }
 }

@@ -33,7 +33,7 @@ impl ConstantsPlan {
             binding: hlsl.constants.unwrap_or_else(|| free_register(module, options)),
             first_vertex: hlsl.first_vertex_offset.unwrap_or(free),
             first_instance: hlsl.first_instance_offset.unwrap_or(free.saturating_add(4)),
-            num_workgroups: hlsl.num_workgroups_offset.unwrap_or(free),
+            num_workgroups: hlsl.num_workgroups_offset.unwrap_or(free.saturating_add(8)),
         }
     }
 }

@@ -1,10 +1,10 @@
 //! The inputs and outputs of entry points, with their semantics.
 
+use smalt_transforms::kit::outputs;
 use smalt_transforms::sem::{
     BuiltinValue, DepthMode, EntryPoint, FunctionId, InterpolationKind, Io, Member, Sampling,
     Scalar, Stage, Symbol, TypeId, index_of,
 };
-use smalt_transforms::kit::outputs;
 
 use super::printer::Printer;
 
@@ -99,7 +99,7 @@ impl Printer<'_> {
         self.declarator(TypeId::vector(count.min(4), Scalar::F32), name);
         self.out.push(" : SV_ClipDistance0");
         if count > 4 {
-            let second = self.namer.unused(name);
+            let second = self.namer.member(name);
             self.out.push(";");
             self.out.line();
             self.declarator(TypeId::vector(count - 4, Scalar::F32), second);

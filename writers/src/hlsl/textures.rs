@@ -113,7 +113,8 @@ impl Printer<'_> {
         has_level: bool,
     ) {
         let given = exprs.ty(coords);
-        let width = given.width().unwrap_or(1) + u32::from(args.layer.is_some()) + u32::from(has_level);
+        let width =
+            given.width().unwrap_or(1) + u32::from(args.layer.is_some()) + u32::from(has_level);
         let ty = TypeId::vector(width, scalar);
         if ty == given {
             return self.typed(exprs, coords);
@@ -121,7 +122,8 @@ impl Printer<'_> {
         self.ty(ty);
         self.out.push("(");
         let level = args.level.filter(|_| has_level);
-        for (position, part) in [Some(coords), args.layer, level].into_iter().flatten().enumerate() {
+        for (position, part) in [Some(coords), args.layer, level].into_iter().flatten().enumerate()
+        {
             self.out.separate(position);
             self.expr(exprs, part);
         }

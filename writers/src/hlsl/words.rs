@@ -103,7 +103,8 @@ const SCALARS: &str = "
 
 static WORDS: LazyLock<FxHashMap<String, Word>> = LazyLock::new(|| {
     let mut words = FxHashMap::default();
-    let lists = [(KEYWORDS, Word::Keyword), (TYPES, Word::Keyword), (INTRINSICS, Word::Predeclared)];
+    let lists =
+        [(KEYWORDS, Word::Keyword), (TYPES, Word::Keyword), (INTRINSICS, Word::Predeclared)];
     for (list, word) in lists {
         words.extend(list.split_whitespace().map(|text| (text.to_owned(), word)));
     }

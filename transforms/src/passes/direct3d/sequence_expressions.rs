@@ -1,0 +1,296 @@
+use bitflags::bitflags;
+
+use crate::kit::{Arguments, Editor, callees_first};
+use crate::sem::{
+    AddressSpace, BinaryOp, Builtin, BuiltinTraits, Expr, ExprId, ExprKind, Exprs, Function,
+    LocalKind, Module, Scalar, Stmt, StmtId, Uses, index_of,
+};
+use crate::{Result, Transform};
+
+/// Leaves only expressions that mean the same in HLSL, by moving parts of the others into `let`s.
+///
+/// ```wgsl
+/// total = count + next();     // `next` changes `count`
+/// draw(Point(x, y));
+/// // becomes
+/// let tmp = count;
+/// total = tmp + next();
+/// let tmp_1 = Point(x, y);
+/// draw(tmp_1);
+/// ```
+///
+/// Afterwards:
+///
+/// - Operands may run in any order, and a pointer argument may be copied in at any time.
+/// - A struct or array is built only as the value of a declaration, or as a part of one.
+/// - An atomic function is the whole expression of a `let` or a call statement.
+/// - A statement that drops a value is a call with an effect.
+/// - A compound assignment is to no storage buffer, and needs no matrix product and no remainder
+///   but of `u32`s.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SequenceExpressions {
+    /// The target runs both sides of `&&` and `||`, so a right side for which that matters goes
+    /// into an `if`.
+    pub logic_is_eager: bool,
+}
+
+bitflags! {
+    /// What an expression does, with its operands. `OWN` is the function's own variables, and
+    /// `SHARED` is all other memory.
+    #[derive(Clone, Copy, Default)]
+    struct Effects: u8 {
+        const READS_OWN = 1 << 0;
+        const READS_SHARED = 1 << 1;
+        const WRITES_OWN = 1 << 2;
+        const WRITES_SHARED = 1 << 3;
+        /// Running it needlessly could be slow, out of bounds, or seen by other invocations.
+        const IS_RISKY = 1 << 4;
+
+        const WRITES = Self::WRITES_OWN.bits() | Self::WRITES_SHARED.bits();
+    }
+}
+
+impl Effects {
+    /// Whether it matters which of the two runs first.
+    fn conflicts_with(self, other: Effects) -> bool {
+        let both = self | other;
+        let touch = |memory: Effects| self.intersects(memory) && other.intersects(memory);
+        (both.contains(Effects::WRITES_OWN) && touch(Effects::READS_OWN | Effects::WRITES_OWN))
+            || (both.contains(Effects::WRITES_SHARED)
+                && touch(Effects::READS_SHARED | Effects::WRITES_SHARED))
+    }
+}
+
+/// Why an expression must move.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Need {
+    #[default]
+    None,
+    /// Unless it is where an initializer list may stand.
+    Declaration,
+    Statement,
+}
+
+impl Transform for SequenceExpressions {
+    type Output = ();
+
+    fn name(&self) -> &'static str {
+        "sequence_expressions"
+    }
+
+    fn apply(&self, module: &mut Module) -> Result {
+        let mut sequencer = Sequencer {
+            logic_is_eager: self.logic_is_eager,
+            of_functions: vec![Effects::empty(); module.functions.bound()],
+            of_exprs: Vec::new(),
+            needs: Vec::new(),
+        };
+        for id in callees_first(module) {
+            if module.functions[id].entry_point.is_none() {
+                sequencer.of_functions[index_of(id)] = sequencer.summary(&module.functions[id]);
+            }
+            Editor::edit(module, id, |editor| sequencer.sequence(editor));
+        }
+        Ok(())
+    }
+}
+
+struct Sequencer {
+    logic_is_eager: bool,
+    of_functions: Vec<Effects>,
+    of_exprs: Vec<Effects>,
+    needs: Vec<Need>,
+}
+
+impl Sequencer {
+    /// What a call of `function` does.
+    fn summary(&self, function: &Function) -> Effects {
+        let exprs = &function.exprs;
+        let mut effects = Effects::IS_RISKY;
+        exprs.iter().for_each(|(_, expr)| effects |= self.own_effects(exprs, expr));
+        function.stmts.walk(function.body, &mut |_, stmt| match *stmt {
+            Stmt::Assign { target, .. } | Stmt::Update { current: target, .. } => {
+                if exprs.ty(exprs.unwrap_load(target)).space() != Some(AddressSpace::Function) {
+                    effects |= Effects::WRITES_SHARED;
+                }
+            }
+            Stmt::Discard => effects |= Effects::WRITES_SHARED,
+            _ => {}
+        });
+        let reaches_caller = (function.params.iter())
+            .any(|it| function.locals[it.local].ty.space() == Some(AddressSpace::Function));
+        effects.set(Effects::READS_OWN | Effects::WRITES_OWN, reaches_caller);
+        effects
+    }
+
+    #[inline]
+    fn own_effects(&self, exprs: &Exprs, expr: &Expr) -> Effects {
+        match expr.kind {
+            ExprKind::Load(from) => match exprs.ty(from).view() {
+                Some(view) if view.space == AddressSpace::Function => Effects::READS_OWN,
+                Some(view) if view.access.can_write() => Effects::READS_SHARED,
+                _ => Effects::empty(),
+            },
+            ExprKind::Call { function, .. } => self.of_functions[index_of(function)],
+            ExprKind::Builtin { builtin, .. } if builtin.is(BuiltinTraits::EFFECT) => {
+                Effects::WRITES_SHARED | Effects::IS_RISKY
+            }
+            ExprKind::Builtin { builtin, .. } if !builtin.is(BuiltinTraits::CONST) => {
+                Effects::READS_SHARED | Effects::IS_RISKY
+            }
+            ExprKind::Index { index, .. } if exprs.constant(index).is_none() => Effects::IS_RISKY,
+            _ => Effects::empty(),
+        }
+    }
+
+    fn effects_of_tree(&self, exprs: &Exprs, root: ExprId) -> Effects {
+        let mut effects = Effects::empty();
+        exprs.walk(root, &mut |_, expr| effects |= self.own_effects(exprs, expr));
+        effects
+    }
+
+    fn sequence(&mut self, editor: &mut Editor) {
+        let may_change = |_: &Editor, stmt| matches!(stmt, Stmt::Update { .. } | Stmt::Evaluate(_));
+        for stmt in editor.find_stmts(may_change) {
+            self.simplify_statement(editor, stmt);
+        }
+        let function = &editor.function;
+        let is_eager = self.logic_is_eager && function.uses().contains(Uses::SHORT_CIRCUIT);
+        let may_need = |expr: &Expr| {
+            is_aggregate(expr)
+                || self.own_effects(&function.exprs, expr).intersects(Effects::WRITES)
+        };
+        if !is_eager && !function.exprs.iter().any(|(_, expr)| may_need(expr)) {
+            return;
+        }
+        self.find_needs(function);
+        if self.needs.iter().any(|&need| need != Need::None) {
+            editor.hoist(|_, id| self.needs.get(index_of(id)).is_some_and(|&it| it != Need::None));
+        }
+    }
+
+    fn simplify_statement(&self, editor: &mut Editor, id: StmtId) {
+        let exprs = &editor.function.exprs;
+        match editor[id] {
+            Stmt::Update { current, op, value } => {
+                let (target, value_type) = (exprs.ty(exprs.unwrap_load(current)), exprs.ty(value));
+                let (read, then) =
+                    (self.effects_of_tree(exprs, current), self.effects_of_tree(exprs, value));
+                if target.space() == Some(AddressSpace::Storage)
+                    || (op == BinaryOp::Multiply && value_type.is_matrix())
+                    || (op == BinaryOp::Remainder && value_type.scalar() != Some(Scalar::U32))
+                    || read.intersects(Effects::WRITES)
+                    || read.conflicts_with(then)
+                {
+                    editor.expand_update(id);
+                }
+            }
+            Stmt::Evaluate(value) => match exprs[value].kind {
+                ExprKind::Call { .. } => {}
+                ExprKind::Builtin { builtin, .. } if builtin.is(BuiltinTraits::EFFECT) => {}
+                _ if self.effects_of_tree(exprs, value).intersects(Effects::WRITES) => {
+                    let local = editor.add_local("unused", LocalKind::Let, editor.ty(value));
+                    editor.function.stmts.replace(id, Stmt::Let { local, value });
+                }
+                _ => editor.remove(id),
+            },
+            _ => {}
+        }
+    }
+
+    fn find_needs(&mut self, function: &Function) {
+        let exprs = &function.exprs;
+        self.of_exprs.resize(exprs.bound(), Effects::empty());
+        self.needs.clear();
+        self.needs.resize(exprs.bound(), Need::None);
+        function.stmts.walk(function.body, &mut |_, stmt| {
+            for root in stmt.exprs() {
+                exprs.walk(root, &mut |id, expr| self.examine(exprs, id, expr));
+            }
+            match *stmt {
+                // A whole statement already.
+                Stmt::Let { value, .. } | Stmt::Evaluate(value) => {
+                    self.needs[index_of(value)] = Need::None;
+                }
+                Stmt::Var { initializer: Some(value), .. } => self.allow_list(value),
+                Stmt::Assign { target, value } => self.order(exprs, &[target, value]),
+                _ => {}
+            }
+        });
+    }
+
+    fn examine(&mut self, exprs: &Exprs, id: ExprId, expr: &Expr) {
+        let mut inner = Effects::empty();
+        exprs.for_each_operand(id, |operand| inner |= self.of_exprs[index_of(operand)]);
+        self.of_exprs[index_of(id)] = inner | self.own_effects(exprs, expr);
+
+        match expr.kind {
+            ExprKind::Binary { op, left, right } if op.is_short_circuit() => {
+                let (first, second) = (self.effects(left), self.effects(right));
+                let matters = second.contains(Effects::IS_RISKY) || first.conflicts_with(second);
+                if self.logic_is_eager && matters {
+                    self.run_early(exprs, right);
+                }
+                return;
+            }
+            ExprKind::Construct(parts) if is_aggregate(expr) => {
+                self.needs[index_of(id)] = Need::Declaration;
+                exprs[parts].iter().for_each(|&part| self.allow_list(part));
+            }
+            ExprKind::Builtin { builtin, .. } if builtin.is(BuiltinTraits::ATOMIC) => {
+                self.needs[index_of(id)] = Need::Statement;
+            }
+            _ => {}
+        }
+        if !inner.intersects(Effects::WRITES) {
+            return;
+        }
+        let mut operands = Arguments::new();
+        exprs.for_each_operand(id, |operand| operands.push(operand));
+        self.order(exprs, &operands);
+        // DXC may skip an arm of a `select`, and may copy a pointer's memory in before a write.
+        if matches!(expr.kind, ExprKind::Builtin { builtin: Builtin::Select, .. })
+            || (!expr.ty.is_reference() && operands.iter().any(|&it| exprs.ty(it).is_pointer()))
+        {
+            for operand in operands {
+                if self.effects(operand).intersects(Effects::WRITES) {
+                    self.run_early(exprs, operand);
+                }
+            }
+        }
+    }
+
+    /// Moves each operand that a later one must not overtake.
+    fn order(&mut self, exprs: &Exprs, operands: &[ExprId]) {
+        let mut later = Effects::empty();
+        for &operand in operands.iter().rev() {
+            if self.effects(operand).conflicts_with(later) {
+                self.run_early(exprs, operand);
+            }
+            later |= self.effects(operand);
+        }
+    }
+
+    /// Of a reference or pointer, only the indices can move.
+    fn run_early(&mut self, exprs: &Exprs, id: ExprId) {
+        if exprs.ty(id).view().is_some() {
+            exprs.for_each_operand(id, |operand| self.run_early(exprs, operand));
+        } else if !self.effects(id).is_empty() {
+            self.needs[index_of(id)] = Need::Statement;
+        }
+    }
+
+    fn allow_list(&mut self, id: ExprId) {
+        if self.needs[index_of(id)] == Need::Declaration {
+            self.needs[index_of(id)] = Need::None;
+        }
+    }
+
+    fn effects(&self, id: ExprId) -> Effects {
+        self.of_exprs[index_of(id)]
+    }
+}
+
+fn is_aggregate(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Construct(_)) && expr.ty.scalar().is_none()
+}
