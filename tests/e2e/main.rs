@@ -2,4 +2,7 @@
 //! those and runs them all. They share one binary, because linking `wgpu` is slow.
 
 mod compute;
+mod generated;
+#[path = "../generator/mod.rs"]
+mod generator;
 mod harness;

@@ -1,0 +1,64 @@
+//! naga, set up to do the same work as Smalt's defaults: full validation, clamped indices, bounded
+//! loops, guarded division and zeroed workgroup memory.
+
+use std::error::Error;
+
+use naga::back::pipeline_constants::process_overrides;
+use naga::back::{PipelineConstants, hlsl, spv};
+use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+
+pub type Outcome<T> = Result<T, Box<dyn Error>>;
+
+pub struct Checked {
+    module: naga::Module,
+    info: ModuleInfo,
+}
+
+pub fn check(source: &str) -> Outcome<Checked> {
+    let module = naga::front::wgsl::parse_str(source)?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module)?;
+    Ok(Checked { module, info })
+}
+
+impl Checked {
+    pub fn to_spirv(&self, keeps_names: bool) -> Outcome<Vec<u32>> {
+        let (module, info) =
+            process_overrides(&self.module, &self.info, None, &PipelineConstants::default())?;
+        Ok(spv::write_vec(&module, &info, &spirv_options(keeps_names), None)?)
+    }
+
+    pub fn entry_point_to_spirv(&self, name: &str, overrides: &[(&str, f64)]) -> Outcome<Vec<u32>> {
+        let entry_point = self.module.entry_points.iter().find(|it| it.name == name);
+        let shader_stage = entry_point.ok_or("no such entry point")?.stage;
+        let values = overrides.iter().map(|&(key, value)| (key.to_owned(), value)).collect();
+        let (module, info) =
+            process_overrides(&self.module, &self.info, Some((shader_stage, name)), &values)?;
+        let pipeline = spv::PipelineOptions { shader_stage, entry_point: name.to_owned() };
+        Ok(spv::write_vec(&module, &info, &spirv_options(true), Some(&pipeline))?)
+    }
+
+    pub fn to_hlsl(&self) -> Outcome<String> {
+        let (module, info) =
+            process_overrides(&self.module, &self.info, None, &PipelineConstants::default())?;
+        let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
+        let mut text = String::new();
+        hlsl::Writer::new(&mut text, &options, &Default::default()).write(&module, &info, None)?;
+        Ok(text)
+    }
+}
+
+fn spirv_options(keeps_names: bool) -> spv::Options<'static> {
+    let clamp = BoundsCheckPolicy::Restrict;
+    spv::Options {
+        lang_version: (1, 3),
+        flags: if keeps_names { spv::WriterFlags::DEBUG } else { spv::WriterFlags::empty() },
+        bounds_check_policies: BoundsCheckPolicies {
+            index: clamp,
+            buffer: clamp,
+            image_load: clamp,
+            binding_array: clamp,
+        },
+        ..Default::default()
+    }
+}

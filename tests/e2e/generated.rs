@@ -1,0 +1,39 @@
+//! Generated programs must give the generator's own results, through every target.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::generator::{generate, seeds};
+use crate::harness::{Route, Test};
+
+fn run_seeds(route: Route) {
+    let fails = |&seed: &u64| {
+        let program = generate(seed);
+        let buffers = (0..).zip(&program.before);
+        let test = buffers.fold(Test::new(&program.source), |test, (binding, words)| {
+            test.buffer(0, binding, words)
+        });
+        let run = || {
+            test.routes(&[route]).dispatch([1, 1, 1], |out| {
+                for (binding, expected) in (0..).zip(&program.after) {
+                    assert_eq!(&out.buffer::<u32>(0, binding), expected, "binding {binding}");
+                }
+            });
+        };
+        let outcome = catch_unwind(AssertUnwindSafe(run));
+        outcome.inspect_err(|_| eprintln!("seed {seed}:\n{}", program.source)).is_err()
+    };
+    let failed: Vec<_> = seeds(200).filter(fails).collect();
+    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
+}
+
+#[test]
+#[ignore = "needs Vulkan and spirv-val; run scripts/test"]
+fn spirv_gives_the_expected_results() {
+    run_seeds(Route::Spirv);
+}
+
+#[test]
+#[ignore = "needs Vulkan and DXC; run scripts/test"]
+fn hlsl_gives_the_expected_results() {
+    run_seeds(Route::Hlsl);
+}

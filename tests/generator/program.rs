@@ -1,0 +1,268 @@
+//! Generating a whole compute shader, with its inputs and the output that it must give.
+
+use std::fmt::Write;
+use std::rc::Rc;
+
+use fastrand::Rng;
+
+use super::machine::{Machine, Stmt};
+use super::scope::{Binding, Function, Generator, Kind, Space};
+use super::statements::{Context, evaluation};
+use super::types::{BOOL, Member, Scalar, Struct, Type, U32, Value};
+
+/// The slot of `trace`, the variable that `note` mixes its arguments into.
+pub const TRACE_SLOT: usize = 0;
+
+/// What is in padding, and must stay there.
+const PADDING: u32 = 0xdead_beef;
+
+const PRELUDE: &str = "var<private> zero: u32;
+var<private> trace: u32;
+fn note(value: u32) -> u32 { let before = trace; trace = (trace * 31 + value) ^ 1; return before; }
+";
+
+pub struct Program {
+    pub source: String,
+    /// The buffers of group 0, in order of binding: a uniform one, a read-only one, and three
+    /// that the shader writes.
+    pub before: Vec<Vec<u32>>,
+    pub after: Vec<Vec<u32>>,
+}
+
+pub fn generate(seed: u64) -> Program {
+    let mut generator = Generator {
+        rng: Rng::with_seed(seed),
+        types: vec![U32, Type::Scalar(Scalar::I32)],
+        functions: Vec::new(),
+        slots: vec![Value::Word(0)],
+        bindings: Vec::new(),
+        scope_start: 0,
+        calls_left: 0,
+    };
+    let mut source = PRELUDE.to_owned();
+    generator.invent_types(&mut source);
+    let shareable = generator.types.clone();
+    generator.types.extend([BOOL, Type::Vector(3, Scalar::Bool)]);
+
+    // Helpers may name the first variable in each writable space, and get pointers to the second.
+    let mut globals = Vec::new();
+    for space in [Space::Uniform, Space::Input, Space::Output, Space::Private, Space::Workgroup] {
+        globals.push(generator.global(space, &shareable, !space.is_writable(), &mut source));
+    }
+    for _ in 0..generator.rng.usize(1..=3) {
+        generator.function(&mut source);
+    }
+    for space in [Space::Output, Space::Private, Space::Workgroup] {
+        globals.push(generator.global(space, &shareable, true, &mut source));
+    }
+    let (buffers, others): (Vec<_>, Vec<_>) = globals.into_iter().partition(is_buffer);
+    let main = generator.main(&buffers, &others, &mut source);
+
+    let mut machine = Machine { slots: generator.slots };
+    let memory = |machine: &Machine, checksum| {
+        let words = |buffer: &Binding| {
+            let mut words = vec![PADDING; buffer.ty.size().next_multiple_of(16) / 4];
+            buffer.ty.store(&machine.slots[buffer.slot], &mut words);
+            words
+        };
+        buffers.iter().map(words).chain([vec![checksum]]).collect()
+    };
+    let before = memory(&machine, 0);
+    main.run(&mut machine);
+    let after = memory(&machine, machine.slots[TRACE_SLOT].word());
+    Program { source, before, after }
+}
+
+fn is_buffer(global: &Binding) -> bool {
+    matches!(global.space(), Some(Space::Uniform | Space::Input | Space::Output))
+}
+
+impl Generator {
+    fn invent_types(&mut self, source: &mut String) {
+        for scalar in [Scalar::I32, Scalar::U32] {
+            self.types.push(Type::Vector(self.rng.usize(2..=4), scalar));
+        }
+        if self.rng.bool() {
+            let (columns, rows) = (self.rng.usize(2..=4), self.rng.usize(2..=4));
+            let floats = [Type::Scalar(Scalar::F32), Type::Vector(rows, Scalar::F32)];
+            self.types.extend(floats.into_iter().chain([Type::Matrix { columns, rows }]));
+        }
+        for index in 0..3 {
+            let small: Vec<_> =
+                self.types.iter().filter(|it| it.scalar_count() <= 9).cloned().collect();
+            let ty = if self.rng.bool() {
+                Type::Array(Rc::new(self.pick(&small)), self.rng.usize(1..=3))
+            } else {
+                self.structure(format!("S{index}"), &small, source)
+            };
+            self.types.push(ty);
+        }
+    }
+
+    fn structure(&mut self, name: String, choices: &[Type], source: &mut String) -> Type {
+        let mut members = Vec::new();
+        write!(source, "struct {name} {{").unwrap();
+        for index in 0..self.rng.usize(1..=3) {
+            let ty = self.pick(choices);
+            let (mut align, mut size) = (ty.align(), ty.size());
+            if self.one_in(6) {
+                align *= 2;
+                write!(source, " @align({align})").unwrap();
+            }
+            if self.one_in(6) {
+                size += 4 * self.rng.usize(1..5);
+                write!(source, " @size({size})").unwrap();
+            }
+            write!(source, " m{index}: {ty},").unwrap();
+            members.push(Member { ty, align, size });
+        }
+        source.push_str(" }\n");
+        Type::Struct(Rc::new(Struct { name, members }))
+    }
+
+    fn global(
+        &mut self,
+        space: Space,
+        shareable: &[Type],
+        may_be_passed: bool,
+        source: &mut String,
+    ) -> Binding {
+        let name = format!("g{}", self.slots.len());
+        let is_shared = !matches!(space, Space::Private | Space::Workgroup);
+        let choices = if is_shared { shareable.to_vec() } else { self.types.clone() };
+        let ty = if self.one_in(3) {
+            self.pick(&choices)
+        } else {
+            self.structure(name.to_uppercase(), &choices, source)
+        };
+        if is_shared {
+            let binding = self.bindings.iter().filter(|it| is_buffer(it)).count();
+            write!(source, "@group(0) @binding({binding}) ").unwrap();
+        }
+        write!(source, "var{} {name}: {ty}", space.template("")).unwrap();
+
+        let global = self.declare_as(name, Kind::Variable(space), ty.clone());
+        self.bindings.last_mut().unwrap().may_be_passed = may_be_passed;
+        if is_shared || (space == Space::Private && self.rng.bool()) {
+            self.slots[global.slot] = ty.random(&mut self.rng);
+            if !is_shared {
+                write!(source, " = {}", ty.spell(&self.slots[global.slot])).unwrap();
+            }
+        }
+        source.push_str(";\n");
+        global
+    }
+
+    fn function(&mut self, source: &mut String) {
+        let (name, result) = (format!("f{}", self.functions.len()), self.any_type());
+        self.calls_left = 1;
+        let (params, body) = self.scoped(|this| {
+            let mut kinds = vec![Kind::Value; this.rng.usize(..=2)];
+            let spaces = [
+                Space::Function,
+                Space::Private,
+                Space::Workgroup,
+                Space::Uniform,
+                Space::Input,
+                Space::Output,
+            ];
+            kinds.extend(spaces.into_iter().filter(|_| this.one_in(5)).map(Kind::Pointer));
+            this.rng.shuffle(&mut kinds);
+            let params: Vec<_> = kinds.into_iter().map(|kind| this.parameter(kind)).collect();
+            let context = Context {
+                depth: 2,
+                may_break: false,
+                may_continue: false,
+                result: Some(result.clone()),
+            };
+            (
+                params,
+                Stmt::sequence(vec![this.statements(4, &context), this.return_statement(&result)]),
+            )
+        });
+        let spell = |Binding { name, ty, kind, .. }: &Binding| match kind {
+            Kind::Pointer(space) => format!("{name}: ptr{}", space.template(&format!(", {ty}"))),
+            _ => format!("{name}: {ty}"),
+        };
+        let list = params.iter().map(spell).collect::<Vec<_>>().join(", ");
+        writeln!(source, "fn {name}({list}) -> {result} {{\n{}}}", body.text).unwrap();
+        self.functions.push(Function { name, params, result, body });
+    }
+
+    fn parameter(&mut self, kind: Kind) -> Binding {
+        let mut ty = self.any_type();
+        if ty.contains(&BOOL)
+            && matches!(kind, Kind::Pointer(Space::Uniform | Space::Input | Space::Output))
+        {
+            ty = U32;
+        }
+        self.declare(kind, ty)
+    }
+
+    fn main(&mut self, buffers: &[Binding], others: &[Binding], source: &mut String) -> Stmt {
+        self.calls_left = 3;
+        let body = self.scoped(|this| {
+            // A variable of every function's pointee type, so that each can be called.
+            let mut statements = Vec::new();
+            for param in this.functions.clone().iter().flat_map(|it| &it.params) {
+                if param.kind == Kind::Pointer(Space::Function) {
+                    let Binding { name, ty, .. } =
+                        this.declare(Kind::Variable(Space::Function), param.ty.clone());
+                    statements.push(Stmt::simple(format!("var {name}: {ty};"), |_| {}));
+                }
+            }
+            let context = Context { depth: 3, may_break: false, may_continue: false, result: None };
+            statements.push(this.statements(8, &context));
+            this.calls_left = 1;
+            let last = this.functions.last().cloned().unwrap();
+            statements.extend(this.call(&last, 1).map(evaluation));
+            let locals = &this.bindings[this.scope_start..];
+            let locals = locals.iter().filter(|it| !matches!(it.kind, Kind::Pointer(_)));
+            statements.extend(others.iter().chain(locals).map(checksum));
+            Stmt::sequence(statements)
+        });
+        let uses: String = buffers.iter().map(|it| format!("_ = &{};\n", it.name)).collect();
+        let binding = buffers.len();
+        writeln!(source, "@group(0) @binding({binding}) var<storage, read_write> checksum: u32;")
+            .unwrap();
+        writeln!(
+            source,
+            "@compute @workgroup_size(1) fn main() {{\n{}{uses}checksum = trace;\n}}",
+            body.text
+        )
+        .unwrap();
+        body
+    }
+}
+
+/// Mixes every scalar of a variable into the trace.
+fn checksum(binding: &Binding) -> Stmt {
+    fn leaves(text: String, ty: &Type) -> Vec<String> {
+        let step = |index| {
+            if matches!(ty, Type::Struct(_)) {
+                format!("{text}.m{index}")
+            } else {
+                format!("{text}[{index}]")
+            }
+        };
+        match ty {
+            Type::Scalar(Scalar::Bool) => vec![format!("u32({text})")],
+            Type::Scalar(_) => vec![format!("bitcast<u32>({text})")],
+            _ => ty
+                .parts()
+                .iter()
+                .enumerate()
+                .flat_map(|(index, part)| leaves(step(index), part))
+                .collect(),
+        }
+    }
+    let lines = leaves(binding.name.clone(), &binding.ty).into_iter();
+    let text: Vec<_> = lines.map(|leaf| format!("trace = trace * 33 + {leaf};")).collect();
+    let slot = binding.slot;
+    Stmt::simple(text.join("\n"), move |machine| {
+        let mix = |trace: u32, word| trace.wrapping_mul(33).wrapping_add(word);
+        let trace =
+            machine.slots[slot].words().into_iter().fold(machine.slots[TRACE_SLOT].word(), mix);
+        machine.slots[TRACE_SLOT] = Value::Word(trace);
+    })
+}

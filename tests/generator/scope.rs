@@ -1,0 +1,191 @@
+//! The generator's state: what is in scope, and making references into it.
+
+use fastrand::Rng;
+
+use super::machine::{Expr, Reference, Stmt};
+use super::types::{Address, Type, U32, Value};
+
+/// Few, so that they shadow each other; and awkward for HLSL.
+const LOCAL_NAMES: &[&str] = &["a", "b", "c", "x", "x_1", "float", "lerp", "cbuffer", "état"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Space {
+    Function,
+    Private,
+    Workgroup,
+    Uniform,
+    Input,
+    Output,
+}
+
+impl Space {
+    pub fn is_writable(self) -> bool {
+        !matches!(self, Space::Uniform | Space::Input)
+    }
+
+    /// The template list of a `var`, or of a `ptr` when `store` is a type after a comma.
+    pub fn template(self, store: &str) -> String {
+        match self {
+            Space::Function => format!("<function{store}>"),
+            Space::Private => format!("<private{store}>"),
+            Space::Workgroup => format!("<workgroup{store}>"),
+            Space::Uniform => format!("<uniform{store}>"),
+            Space::Input => format!("<storage{store}>"),
+            Space::Output => format!("<storage{store}, read_write>"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// A `let`, a parameter, or a loop's counter, which nothing else may write.
+    Value,
+    Variable(Space),
+    Pointer(Space),
+}
+
+#[derive(Clone)]
+pub struct Binding {
+    pub name: String,
+    pub kind: Kind,
+    pub ty: Type,
+    pub slot: usize,
+    /// Whether a pointer into it may be passed to a function. No function but `main` names such
+    /// a module-scope variable, and none takes two pointers into one space, so nothing aliases.
+    pub may_be_passed: bool,
+}
+
+impl Binding {
+    pub fn space(&self) -> Option<Space> {
+        match self.kind {
+            Kind::Value => None,
+            Kind::Variable(space) | Kind::Pointer(space) => Some(space),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Function {
+    pub name: String,
+    pub params: Vec<Binding>,
+    pub result: Type,
+    pub body: Stmt,
+}
+
+pub struct Generator {
+    pub rng: Rng,
+    /// The types that declarations choose from.
+    pub types: Vec<Type>,
+    pub functions: Vec<Function>,
+    /// The first value of each slot.
+    pub slots: Vec<Value>,
+    pub bindings: Vec<Binding>,
+    /// Where the innermost scope starts in `bindings`.
+    pub scope_start: usize,
+    /// Drivers inline every call, so there are few.
+    pub calls_left: usize,
+}
+
+impl Generator {
+    pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.rng.usize(..items.len())].clone()
+    }
+
+    pub fn one_in(&mut self, count: u32) -> bool {
+        self.rng.u32(..count) == 0
+    }
+
+    pub fn any_type(&mut self) -> Type {
+        let index = self.rng.usize(..self.types.len());
+        self.types[index].clone()
+    }
+
+    pub fn scoped<T>(&mut self, generate: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.scope_start, self.bindings.len());
+        let result = generate(self);
+        self.bindings.truncate(self.scope_start);
+        self.scope_start = outer;
+        result
+    }
+
+    pub fn declare(&mut self, kind: Kind, ty: Type) -> Binding {
+        let name = self.pick(LOCAL_NAMES);
+        let is_taken = self.bindings[self.scope_start..].iter().any(|it| it.name == name);
+        let name = if is_taken { format!("v{}", self.slots.len()) } else { name.to_owned() };
+        self.declare_as(name, kind, ty)
+    }
+
+    pub fn declare_as(&mut self, name: String, kind: Kind, ty: Type) -> Binding {
+        self.slots.push(ty.zero());
+        let binding = Binding { name, kind, ty, slot: self.slots.len() - 1, may_be_passed: true };
+        self.bindings.push(binding.clone());
+        binding
+    }
+
+    /// One of the bindings that are not shadowed and that `fits` accepts.
+    pub fn find(&mut self, fits: impl Fn(&Binding) -> bool) -> Option<Binding> {
+        let all = &self.bindings;
+        let is_visible =
+            |&index: &usize| all[index + 1..].iter().all(|it| it.name != all[index].name);
+        let found: Vec<_> =
+            (0..all.len()).filter(is_visible).filter(|&it| fits(&all[it])).collect();
+        self.rng.choice(found).map(|index| self.bindings[index].clone())
+    }
+
+    /// A reference to a part of type `wanted` within a variable or what a pointer points to.
+    pub fn reference(&mut self, root: &Binding, wanted: &Type, depth: u32) -> Reference {
+        let (slot, name) = (root.slot, &root.name);
+        let mut reference = match root.kind {
+            Kind::Pointer(_) => {
+                let is_sugared = root.ty != *wanted && self.rng.bool();
+                let text = if is_sugared { name.clone() } else { format!("(*{name})") };
+                Reference::new(text, move |machine| match &machine.slots[slot] {
+                    Value::Pointer(address) => address.clone(),
+                    other => panic!("{other:?} is not a pointer"),
+                })
+            }
+            _ => Reference::new(name.clone(), move |_| Address { slot, path: Vec::new() }),
+        };
+        for (suffix, index) in self.steps(&root.ty, wanted, depth) {
+            reference = Reference::new(format!("{}{suffix}", reference.text), move |machine| {
+                let mut address = reference.run(machine);
+                address.path.push(index.run(machine).word() as usize);
+                address
+            });
+        }
+        reference
+    }
+
+    /// Members and indices that lead from `outer` down to `wanted`, each with its position.
+    pub fn steps(&mut self, outer: &Type, wanted: &Type, depth: u32) -> Vec<(String, Expr)> {
+        let (mut ty, mut steps) = (outer.clone(), Vec::new());
+        while ty != *wanted {
+            let parts = ty.parts();
+            let fitting: Vec<_> =
+                (0..parts.len()).filter(|&it| parts[it].contains(wanted)).collect();
+            let position = self.pick(&fitting);
+            let fixed =
+                Expr::of(format!("{position}"), Vec::new(), move |_| Value::Word(position as u32));
+            steps.push(match ty {
+                Type::Struct(_) => (format!(".m{position}"), fixed),
+                Type::Vector(..) if self.rng.bool() => {
+                    (format!(".{}", &"xyzw"[position..=position]), fixed)
+                }
+                _ if depth == 0 || self.rng.bool() => (format!("[{position}]"), fixed),
+                _ => {
+                    let (index, count) = (self.expr(&U32, depth - 1), parts.len() as u32);
+                    let cast = self.pick(&["", "i32"]);
+                    let text = format!("[{cast}({} % {count})]", index.text);
+                    (
+                        text,
+                        Expr::of(String::new(), vec![index], move |it| {
+                            Value::Word(it[0].word() % count)
+                        }),
+                    )
+                }
+            });
+            ty = parts[position].clone();
+        }
+        steps
+    }
+}
