@@ -37,7 +37,6 @@ impl Output<Vec<u32>> {
 
     /// The SPIR-V as assembly text.
     pub fn disassemble(&self) -> Result<String, crate::Error> {
-        smalt_writers::spirv::disassemble(&self.code)
-            .map_err(|error| Report::new(crate::Source::from(""), vec![error]))
+        Ok(smalt_writers::spirv::disassemble(&self.code)?)
     }
 }

@@ -1,5 +1,6 @@
 //! Diagnostics together with the source that they speak of.
 
+use std::any::Any;
 use std::fmt;
 
 use smalt_lang::{Diagnostic, LineIndex, Severity, Span, Style};
@@ -31,6 +32,14 @@ impl Report {
             return Report::default();
         }
         Report { path: source.path.to_owned(), text: source.text.to_owned(), diagnostics }
+    }
+
+    /// An internal error, from what `catch_unwind` gives for a panic. Smalt panics only on a bug of
+    /// its own, and a host that must outlive one can report it so.
+    pub fn of_panic(payload: &(dyn Any + Send)) -> Report {
+        let message = payload.downcast_ref::<String>().map(String::as_str);
+        let message = message.or(payload.downcast_ref().copied()).unwrap_or("no reason given");
+        Diagnostic::internal(format!("Smalt panicked: {message}")).into()
     }
 
     /// Whether there is nothing to say.
@@ -67,6 +76,15 @@ impl Report {
         let lines = LineIndex::new(&self.text);
         let rendered = self.diagnostics.iter().map(|it| it.render(&self.path, &lines, style));
         rendered.collect::<Vec<_>>().join(if style == Style::Short { "\n" } else { "\n\n" })
+    }
+}
+
+/// A report of something that is not about any source text.
+impl From<Diagnostic> for Report {
+    fn from(mut diagnostic: Diagnostic) -> Report {
+        diagnostic.span = None;
+        diagnostic.notes.iter_mut().for_each(|note| note.span = None);
+        Report::new(Source::new("smalt", ""), vec![diagnostic])
     }
 }
 

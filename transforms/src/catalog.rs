@@ -116,5 +116,17 @@ const CATALOG: &[NamedTransform] = &[
     named("spill_indexed_values", "Copy dynamically indexed values to variables", |module| {
         SpillIndexedValues.apply(module)
     }),
+    named("compute_subgroup_ids", "Compute subgroup_id and num_subgroups", |module| {
+        ComputeSubgroupIds.apply(module)
+    }),
+    named("arrange_shader_io", "Order and correct inputs and outputs for Direct3D", |module| {
+        ArrangeShaderIo::default().apply(module).map(drop)
+    }),
+    named("sequence_expressions", "Make the order of evaluation explicit", |module| {
+        SequenceExpressions::default().apply(module)
+    }),
+    named("simplify_loops", "Leave only the loops that C has", |module| {
+        SimplifyLoops.apply(module)
+    }),
     named("strip_names", "Replace the user's names", |module| StripNames.apply(module)),
 ];

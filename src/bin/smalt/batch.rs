@@ -63,13 +63,12 @@ struct Reply {
 }
 
 impl Reply {
-    fn failure(diagnostic: Diagnostic) -> Reply {
-        let diagnostics = Report::new(Source::from(""), vec![diagnostic]).messages();
-        Reply { diagnostics, ..Reply::default() }
+    fn failure(error: &Error) -> Reply {
+        Reply { diagnostics: error.messages(), ..Reply::default() }
     }
 
     fn bad_job(message: impl Into<String>) -> Reply {
-        Reply::failure(Diagnostic::error(Span::NONE, message))
+        Reply::failure(&Diagnostic::error(Span::NONE, message).into())
     }
 
     /// A reply with all of `output` but its code.
@@ -126,11 +125,7 @@ fn answer(line: &[u8], run: fn(&Job) -> Result<Reply, String>) -> Reply {
     };
     let reply = match panic::catch_unwind(|| run(&job)) {
         Ok(result) => result.unwrap_or_else(Reply::bad_job),
-        Err(payload) => {
-            let message = payload.downcast_ref::<String>().map(String::as_str);
-            let message = message.or(payload.downcast_ref().copied()).unwrap_or("no reason given");
-            Reply::failure(Diagnostic::internal(format!("Smalt panicked: {message}")))
-        }
+        Err(payload) => Reply::failure(&Report::of_panic(&*payload)),
     };
     Reply { id: job.id, ..reply }
 }
@@ -160,8 +155,7 @@ fn run_job(job: &Job) -> Result<Reply, String> {
             value.ok_or_else(|| format!("the value of override `{name}` is not a number"))?;
         request = request.overrides([(name.as_str(), value)]);
     }
-    Ok(translate(job, request, &options)
-        .unwrap_or_else(|error| Reply { diagnostics: error.messages(), ..Reply::default() }))
+    Ok(translate(job, request, &options).unwrap_or_else(|error| Reply::failure(&error)))
 }
 
 fn translate(job: &Job, request: Request<'_>, options: &Options) -> Result<Reply, Error> {
