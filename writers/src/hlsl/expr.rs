@@ -1,7 +1,8 @@
 //! Expressions.
 
 use smalt_transforms::sem::{
-    AddressSpace, BinaryOp, ConstValue, ExprId, ExprKind, Exprs, Literal, TypeId, UnaryOp, index_of,
+    AddressSpace, BinaryOp, ConstValue, ExprId, ExprKind, Exprs, Literal, Scalar, TypeId, UnaryOp,
+    index_of,
 };
 
 use super::printer::Printer;
@@ -20,7 +21,8 @@ enum Form {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Spelling {
     Operator,
-    /// DXC assumes that `int` arithmetic does not overflow, so it is done in `uint`.
+    /// DXC assumes that `int` arithmetic does not overflow, so it is done in `uint`. It assumes
+    /// nothing of vectors.
     Wrapping,
     MatrixProduct,
     /// HLSL's `%` is undefined for negative integers, and imprecise for floats.
@@ -37,7 +39,7 @@ impl Spelling {
             }
             Multiply if left.is_scalar() || right.is_scalar() => Spelling::Operator,
             Multiply if left.is_matrix() || right.is_matrix() => Spelling::MatrixProduct,
-            Remainder if left.scalar() != TypeId::U32.scalar() => Spelling::Remainder,
+            Remainder if left.scalar() != Some(Scalar::U32) => Spelling::Remainder,
             _ => Spelling::Operator,
         }
     }
@@ -71,10 +73,7 @@ impl Printer<'_> {
             ExprKind::Unary { op, operand } => self.unary(exprs, op, operand),
             ExprKind::Binary { op, left, right } => self.binary(exprs, id, op, [left, right]),
             ExprKind::Construct(args) => self.construct(exprs, expr.ty, &exprs[args]),
-            ExprKind::Convert(operand) => {
-                self.ty(expr.ty);
-                self.typed_arguments(exprs, &[operand]);
-            }
+            ExprKind::Convert(operand) => self.convert(exprs, expr.ty, operand),
             ExprKind::Call { function, args } => {
                 self.name(self.function_names[index_of(function)]);
                 self.out.push("(");
@@ -194,6 +193,17 @@ impl Printer<'_> {
             let name = self.member_name(ty, index);
             self.name(Some(name));
         }
+    }
+
+    fn convert(&mut self, exprs: &Exprs, ty: TypeId, operand: ExprId) {
+        self.ty(ty);
+        // Some of DXC's back ends cut an integer to 16 bits before they convert it.
+        if ty.scalar() == Some(Scalar::F16) && exprs.ty(operand).is_integer() {
+            self.out.push("(");
+            self.convert(exprs, ty.with_scalar(Scalar::F32), operand);
+            return self.out.push(")");
+        }
+        self.typed_arguments(exprs, &[operand]);
     }
 
     fn construct(&mut self, exprs: &Exprs, ty: TypeId, parts: &[ExprId]) {

@@ -114,11 +114,18 @@ fn lower(
 }
 
 fn check_entry_points(module: &Module) -> Result {
-    match module.entry_points().next() {
-        Some(_) => Ok(()),
-        None => Err(Diagnostic::error(sem::Span::NONE, "the shader has no entry point")
-            .with_help("HLSL needs a function with `@vertex`, `@fragment` or `@compute`")),
+    if module.entry_points().next().is_none() {
+        return Err(Diagnostic::error(sem::Span::NONE, "the shader has no entry point")
+            .with_help("HLSL needs a function with `@vertex`, `@fragment` or `@compute`"));
     }
+    for (_, function) in module.entry_points() {
+        let size = function.entry_point.and_then(|it| it.subgroup_size?.fixed());
+        if let Some(size) = size.filter(|size| !(4..=128).contains(size)) {
+            let message = format!("Direct3D has subgroups of 4 to 128 invocations, not {size}");
+            return Err(Diagnostic::error(function.span, message));
+        }
+    }
+    Ok(())
 }
 
 /// Refuses a uniform buffer in the register of the constants, if the shader reads those.

@@ -19,6 +19,7 @@ pub(super) struct Printer<'m> {
     pub out: Text,
     pub type_section: Text,
     pub constant_section: Text,
+    pub alias_section: Text,
     /// The name of each struct and alias, by [`TypeId::index`].
     pub type_names: Vec<Option<Symbol>>,
     /// For each struct that has been declared, where its members start in `member_names`.
@@ -46,6 +47,7 @@ impl<'m> Printer<'m> {
             out: Text::with_capacity(256 + 8 * nodes),
             type_section: Text::default(),
             constant_section: Text::default(),
+            alias_section: Text::default(),
             type_names: vec![None; module.types.bound()],
             first_member: FxHashMap::default(),
             member_names: Vec::new(),
@@ -100,11 +102,20 @@ impl<'m> Printer<'m> {
 
     pub fn print(&mut self) -> String {
         let module = self.module;
-        module.overrides.iter().for_each(|(id, _)| self.override_declaration(id));
-        self.out.paragraph();
+        let overrides = self.aside(|this| {
+            module.overrides.iter().for_each(|(id, _)| this.override_declaration(id));
+        });
         module.globals.iter().for_each(|(id, _)| self.global_declaration(id));
         module.functions.iter().for_each(|(id, _)| self.function_declaration(id));
-        Text::join(&[&self.directives(), &self.type_section, &self.constant_section, &self.out])
+        // Each section uses only those before it, so resolving the text keeps this order.
+        Text::join(&[
+            &self.directives(),
+            &self.type_section,
+            &self.constant_section,
+            &overrides,
+            &self.alias_section,
+            &self.out,
+        ])
     }
 
     /// Writes a name. A declaration has one before anything refers to it.

@@ -102,7 +102,7 @@ impl Printer<'_> {
         let name = self.namer.global(hint);
         self.type_names[ty.index()] = Some(name);
         let text = self.aside(|this| this.sized_type(ty));
-        write!(self.type_section, "alias {} = {};\n\n", &self.namer[name], text.as_str());
+        writeln!(self.alias_section, "alias {} = {};", &self.namer[name], text.as_str());
         name
     }
 
