@@ -1,0 +1,30 @@
+//! Every transform, as WGSL in and WGSL out. `cargo insta review` shows a changed snapshot.
+
+mod arithmetic;
+mod control_flow;
+mod interface;
+mod kit;
+mod limits;
+mod memory;
+mod pointers;
+mod robustness;
+mod textures;
+
+/// Compares what a transform makes of a shader with the snapshot that has the test's name.
+macro_rules! check {
+    ($transform:expr, $source:expr $(,)?) => {
+        insta::with_settings!({ omit_expression => true }, {
+            insta::assert_snapshot!(smalt_writers::testing::transform($source, &$transform));
+        })
+    };
+}
+
+/// Asserts that a transform refuses a shader with a message that holds `$text`.
+macro_rules! refuses {
+    ($transform:expr, $source:expr, $text:expr $(,)?) => {
+        let message = smalt_writers::testing::error($source, &$transform);
+        assert!(message.contains($text), "{message}");
+    };
+}
+
+use {check, refuses};
