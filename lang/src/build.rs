@@ -3,7 +3,6 @@
 use la_arena::{Arena, Idx, IdxRange, RawIdx};
 
 use crate::ast::*;
-use crate::token::Token;
 use crate::{BinaryOp, Diagnostic, Names, Span, UnaryOp, identifier, limits, number};
 
 /// Where an unfinished list starts on its stack. Inner lists finish first, so one stack for each
@@ -95,12 +94,38 @@ impl<'s> Builder<'s> {
         self.ast.exprs.alloc(Expr { kind, span })
     }
 
-    pub(crate) fn number(&mut self, token: Token, span: Span) -> ExprId {
-        let number = number::parse(token, &self.source[span.range()]).unwrap_or_else(|message| {
+    pub(crate) fn number(&mut self, span: Span) -> ExprId {
+        let number = number::parse(&self.source[span.range()]).unwrap_or_else(|message| {
             self.report(Diagnostic::error(span, message));
             Number::AbstractInt(0)
         });
         self.expr(ExprKind::Number(number), span)
+    }
+
+    /// The operator that a token spells; for a compound assignment, leave out the `=`.
+    #[inline]
+    pub(crate) fn operator(&self, span: Span) -> BinaryOp {
+        match &self.source.as_bytes()[span.range()] {
+            b"+" => BinaryOp::Add,
+            b"-" => BinaryOp::Subtract,
+            b"*" => BinaryOp::Multiply,
+            b"/" => BinaryOp::Divide,
+            b"%" => BinaryOp::Remainder,
+            b"<<" => BinaryOp::ShiftLeft,
+            b">>" => BinaryOp::ShiftRight,
+            b"&" => BinaryOp::And,
+            b"|" => BinaryOp::Or,
+            b"^" => BinaryOp::Xor,
+            b"&&" => BinaryOp::LogicalAnd,
+            b"||" => BinaryOp::LogicalOr,
+            b"==" => BinaryOp::Equal,
+            b"!=" => BinaryOp::NotEqual,
+            b"<" => BinaryOp::Less,
+            b"<=" => BinaryOp::LessEqual,
+            b">" => BinaryOp::Greater,
+            b">=" => BinaryOp::GreaterEqual,
+            _ => unreachable!("the lexer has no other operator"),
+        }
     }
 
     pub(crate) fn negate(&mut self, operand: ExprId, span: Span) -> ExprId {

@@ -3,14 +3,17 @@
 use half::f16;
 
 use crate::ast::Number;
-use crate::token::Token;
 
 /// The value of a number token, or why it has none.
-pub(crate) fn parse(token: Token, text: &str) -> Result<Number, String> {
-    let value = match token {
-        Token::Integer => integer(text),
-        Token::Float => decimal_float(text),
-        _ => hex_float(text),
+pub(crate) fn parse(text: &str) -> Result<Number, String> {
+    let value = match text.as_bytes() {
+        &[digit] => Ok(Number::AbstractInt((digit - b'0').into())),
+        [_, b'x' | b'X', ..] if text.contains(['.', 'p', 'P']) => hex_float(text),
+        [_, b'x' | b'X', ..] => integer(text),
+        bytes if bytes.iter().any(|it| matches!(it, b'.' | b'e' | b'E' | b'f' | b'h')) => {
+            decimal_float(text)
+        }
+        _ => integer(text),
     };
     value.map_err(|reason| format!("`{text}` {reason}"))
 }

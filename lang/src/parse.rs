@@ -31,7 +31,7 @@ pub fn parse(source: &str) -> Result<Ast, Vec<Diagnostic>> {
     }
 
     let mut builder = Builder::new(source);
-    if run(&mut builder, &mut Tokens::new(source)).is_err() {
+    if run(&mut builder, Tokens::new(source)).is_err() {
         builder = Builder::new(source);
         recover(&mut builder, source);
     }
@@ -46,7 +46,7 @@ pub fn parse(source: &str) -> Result<Ast, Vec<Diagnostic>> {
 /// Where the parser stopped, unless that was the end, and what it could have taken there.
 type Stop = (Option<u32>, Vec<String>);
 
-fn run(builder: &mut Builder<'_>, tokens: &mut dyn Iterator<Item = Spanned>) -> Result<(), Stop> {
+fn run(builder: &mut Builder<'_>, tokens: Tokens<'_>) -> Result<(), Stop> {
     ModuleParser::new().parse(builder, tokens).map_err(|error| match error {
         ParseError::UnrecognizedToken { token, expected } => (Some(token.0), expected),
         ParseError::UnrecognizedEof { expected, .. } => (None, expected),
@@ -68,7 +68,7 @@ fn recover(builder: &mut Builder<'_>, source: &str) {
         let end = statement_end(&tokens, start).max(start + 1);
         let mut kept = tokens[start..end].to_vec();
         let mut last_cut = None;
-        while let Err((offset, expected)) = run(builder, &mut kept.iter().copied()) {
+        while let Err((offset, expected)) = run(builder, Tokens::replay(kept.clone())) {
             let at = offset.map_or(kept.len(), |it| kept.partition_point(|token| token.0 < it));
             // An error right after a cut comes from the cut, or from the same mistake.
             if last_cut.is_some_and(|cut| at == cut || at == kept.len()) {

@@ -2,10 +2,11 @@
 
 use logos::{FilterResult, Lexer, Logos};
 
-use crate::BinaryOp;
-
-/// A token. The text of a name or number is read from the source when the parser needs it.
+/// A token. The text of a name, number or operator is read from the source when it is needed.
+///
+/// It fills a word, because the parser stalls on copying single bytes.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 #[logos(skip r"[ \t-\r\u{85}\u{200E}\u{200F}\u{2028}\u{2029}]+")]
 #[logos(skip(r"//[^\n-\r\u{85}\u{2028}\u{2029}]*", allow_greedy = true))]
 pub enum Token {
@@ -14,14 +15,12 @@ pub enum Token {
     #[regex(r"[a-zA-Z_[^\x00-\x7F\u{85}\u{200E}\u{200F}\u{2028}\u{2029}]][a-zA-Z0-9_[^\x00-\x7F\u{85}\u{200E}\u{200F}\u{2028}\u{2029}]]*", priority = 1)]
     Name,
     #[regex(r"(0|[1-9][0-9]*|0[xX][0-9a-fA-F]+)[iu]?")]
-    Integer,
     #[regex(r"(0|[1-9][0-9]*)[fh]")]
     #[regex(r"([0-9]*\.[0-9]+|[0-9]+\.)([eE][+-]?[0-9]+)?[fh]?")]
     #[regex(r"[0-9]+[eE][+-]?[0-9]+[fh]?")]
-    Float,
     #[regex(r"0[xX]([0-9a-fA-F]*\.[0-9a-fA-F]+|[0-9a-fA-F]+\.)([pP][+-]?[0-9]+[fh]?)?")]
     #[regex(r"0[xX][0-9a-fA-F]+[pP][+-]?[0-9]+[fh]?")]
-    HexFloat,
+    Number,
 
     #[token("alias")]
     Alias,
@@ -120,33 +119,33 @@ pub enum Token {
     Ampersand,
 
     /// A binary operator that is not also a unary one.
-    #[token("+", |_| BinaryOp::Add)]
-    #[token("/", |_| BinaryOp::Divide)]
-    #[token("%", |_| BinaryOp::Remainder)]
-    #[token("<<", |_| BinaryOp::ShiftLeft)]
-    #[token(">>", |_| BinaryOp::ShiftRight)]
-    #[token("|", |_| BinaryOp::Or)]
-    #[token("^", |_| BinaryOp::Xor)]
-    #[token("&&", |_| BinaryOp::LogicalAnd)]
-    #[token("||", |_| BinaryOp::LogicalOr)]
-    #[token("==", |_| BinaryOp::Equal)]
-    #[token("!=", |_| BinaryOp::NotEqual)]
-    #[token("<", |_| BinaryOp::Less)]
-    #[token("<=", |_| BinaryOp::LessEqual)]
-    #[token(">", |_| BinaryOp::Greater)]
-    #[token(">=", |_| BinaryOp::GreaterEqual)]
-    Operator(BinaryOp),
-    #[token("+=", |_| BinaryOp::Add)]
-    #[token("-=", |_| BinaryOp::Subtract)]
-    #[token("*=", |_| BinaryOp::Multiply)]
-    #[token("/=", |_| BinaryOp::Divide)]
-    #[token("%=", |_| BinaryOp::Remainder)]
-    #[token("<<=", |_| BinaryOp::ShiftLeft)]
-    #[token(">>=", |_| BinaryOp::ShiftRight)]
-    #[token("&=", |_| BinaryOp::And)]
-    #[token("|=", |_| BinaryOp::Or)]
-    #[token("^=", |_| BinaryOp::Xor)]
-    CompoundAssign(BinaryOp),
+    #[token("+")]
+    #[token("/")]
+    #[token("%")]
+    #[token("<<")]
+    #[token(">>")]
+    #[token("|")]
+    #[token("^")]
+    #[token("&&")]
+    #[token("||")]
+    #[token("==")]
+    #[token("!=")]
+    #[token("<")]
+    #[token("<=")]
+    #[token(">")]
+    #[token(">=")]
+    Operator,
+    #[token("+=")]
+    #[token("-=")]
+    #[token("*=")]
+    #[token("/=")]
+    #[token("%=")]
+    #[token("<<=")]
+    #[token(">>=")]
+    #[token("&=")]
+    #[token("|=")]
+    #[token("^=")]
+    CompoundAssign,
 
     /// A `/*` that nothing closes. A closed comment is skipped.
     #[token("/*", skip_block_comment)]

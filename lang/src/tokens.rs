@@ -3,17 +3,18 @@
 use logos::{Lexer, Logos};
 use smallvec::SmallVec;
 
-use crate::BinaryOp;
 use crate::token::Token;
 
 /// A token between its start and end offsets.
 pub(crate) type Spanned = (u32, Token, u32);
 
+/// Lexing runs this far ahead of parsing, since each is faster in a loop of its own.
+const BATCH: usize = 128;
+
 pub(crate) struct Tokens<'s> {
     lexer: Lexer<'s, Token>,
     previous: Token,
-    /// Tokens read ahead while deciding whether a `<` opens a template list.
-    ahead: SmallVec<[Spanned; 32]>,
+    ahead: Vec<Spanned>,
     next_ahead: usize,
 }
 
@@ -25,71 +26,76 @@ struct Candidate {
 
 impl<'s> Tokens<'s> {
     pub fn new(source: &'s str) -> Self {
-        Tokens {
-            lexer: Token::lexer(source),
-            previous: Token::Semicolon,
-            ahead: SmallVec::new(),
-            next_ahead: 0,
-        }
+        let ahead = Vec::with_capacity(BATCH + BATCH / 4);
+        Tokens { lexer: Token::lexer(source), previous: Token::Semicolon, ahead, next_ahead: 0 }
     }
 
-    /// The lexer's next token, and whether it is a `<` that follows a name.
-    #[inline]
-    fn lex(&mut self) -> Option<(Spanned, bool)> {
+    /// A stream of tokens that have been through another.
+    pub fn replay(tokens: Vec<Spanned>) -> Self {
+        Tokens { lexer: Token::lexer(""), previous: Token::Semicolon, ahead: tokens, next_ahead: 0 }
+    }
+
+    /// Reads one token ahead, and tells whether it is a `<` that follows a name.
+    #[inline(always)]
+    fn lex(&mut self) -> Option<bool> {
         let mut token = self.lexer.next()?.unwrap_or(Token::Invalid);
         if self.previous == Token::At
             && matches!(self.lexer.slice(), "builtin" | "interpolate" | "sampler_state")
         {
             token = Token::WordAttribute;
         }
-        let is_candidate = matches!(token, Token::Operator(BinaryOp::Less))
-            && matches!(self.previous, Token::Name | Token::Var);
+        let is_candidate = token == Token::Operator
+            && matches!(self.previous, Token::Name | Token::Var)
+            && self.lexer.slice() == "<";
         self.previous = token;
         let span = self.lexer.span();
-        Some(((span.start as u32, token, span.end as u32), is_candidate))
+        self.ahead.push((span.start as u32, token, span.end as u32));
+        Some(is_candidate)
     }
 
-    /// The specification's template list discovery, from the candidate `first` until no candidate
-    /// is left. Outside such stretches the algorithm has nothing to do.
-    fn discover_templates(&mut self, first: Spanned) {
+    #[inline(never)]
+    fn refill(&mut self) {
         self.ahead.clear();
-        self.ahead.push(first);
         self.next_ahead = 0;
+        while self.ahead.len() < BATCH
+            && let Some(is_candidate) = self.lex()
+        {
+            if is_candidate {
+                self.discover_templates();
+            }
+        }
+    }
+
+    /// The specification's template list discovery, from the candidate that was read last until no
+    /// candidate is left. Outside such stretches the algorithm has nothing to do.
+    #[inline(never)]
+    fn discover_templates(&mut self) {
         let mut pending = SmallVec::<[Candidate; 8]>::new();
-        pending.push(Candidate { position: 0, depth: 0 });
+        pending.push(Candidate { position: self.ahead.len() - 1, depth: 0 });
         let mut depth = 0;
 
         while let Some(innermost) = pending.last()
-            && let Some((mut spanned, is_candidate)) = self.lex()
+            && let Some(is_candidate) = self.lex()
         {
-            match spanned.1 {
-                _ if is_candidate => pending.push(Candidate { position: self.ahead.len(), depth }),
-                Token::Operator(
-                    BinaryOp::Greater | BinaryOp::GreaterEqual | BinaryOp::ShiftRight,
-                )
-                | Token::CompoundAssign(BinaryOp::ShiftRight)
-                    if innermost.depth == depth =>
-                {
+            let position = self.ahead.len() - 1;
+            match (self.previous, self.lexer.slice().as_bytes()) {
+                _ if is_candidate => pending.push(Candidate { position, depth }),
+                (_, [b'>', ..]) if innermost.depth == depth => {
                     self.ahead[innermost.position].1 = Token::OpenTemplate;
                     pending.pop();
-                    spanned = self.split_closer(spanned);
+                    self.ahead[position] = self.split_closer(self.ahead[position]);
                 }
-                Token::OpenParen | Token::OpenBracket => depth += 1,
-                Token::CloseParen | Token::CloseBracket => {
+                (Token::OpenParen | Token::OpenBracket, _) => depth += 1,
+                (Token::CloseParen | Token::CloseBracket, _) => {
                     pending.truncate(pending.partition_point(|it| it.depth < depth));
                     depth = depth.saturating_sub(1);
                 }
-                Token::Operator(BinaryOp::LogicalAnd | BinaryOp::LogicalOr) => {
-                    pending.truncate(pending.partition_point(|it| it.depth < depth));
+                (_, b"&&" | b"||") => {
+                    pending.truncate(pending.partition_point(|it| it.depth < depth))
                 }
-                Token::Equals
-                | Token::CompoundAssign(_)
-                | Token::Semicolon
-                | Token::OpenBrace
-                | Token::Colon => pending.clear(),
+                (Token::CompoundAssign, _) | (_, b"=" | b";" | b"{" | b":") => pending.clear(),
                 _ => {}
             }
-            self.ahead.push(spanned);
         }
     }
 
@@ -108,15 +114,11 @@ impl Iterator for Tokens<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Spanned> {
-        if self.next_ahead == self.ahead.len() {
-            let (spanned, is_candidate) = self.lex()?;
-            if !is_candidate {
-                return Some(spanned);
-            }
-            self.discover_templates(spanned);
+        if self.next_ahead >= self.ahead.len() {
+            self.refill();
         }
         self.next_ahead += 1;
-        Some(self.ahead[self.next_ahead - 1])
+        self.ahead.get(self.next_ahead - 1).copied()
     }
 }
 

@@ -16,7 +16,9 @@ impl Walker<'_> {
         match kind {
             ExprKind::Const { .. } | ExprKind::Override(_) | ExprKind::Global(_) => Node::UNIFORM,
             ExprKind::Local(_) if ty.is_reference() => Node::UNIFORM,
-            ExprKind::Local(local) if ty.is_pointer() => self.addresses[&local],
+            ExprKind::Local(local) if ty.is_pointer() => {
+                self.addresses.get(&local).copied().unwrap_or(Node::UNIFORM)
+            }
             ExprKind::Local(local) => self.variables.get(local),
             ExprKind::Load(reference) => {
                 let address = self.value(reference);
@@ -83,7 +85,9 @@ impl Walker<'_> {
         }
         let origin = self.facts.origin(self.id, exprs, view);
         let Root::Local(local) = origin.root else { return };
-        let mut value = self.graph.both(value, self.flow);
+        // Whatever uses the value later depends on the start anyway.
+        let flow = if self.flow == Node::START { Node::UNIFORM } else { self.flow };
+        let mut value = self.graph.both(value, flow);
         if !origin.is_whole {
             value = self.graph.both(value, self.variables.get(local));
         }
@@ -105,20 +109,21 @@ impl Walker<'_> {
         values: &[Node],
     ) -> Node {
         let (exprs, summary) = (&self.function.exprs, &self.summaries[index_of(callee)]);
-        let contents: SmallVec<[Node; 8]> = args.iter().map(|&arg| self.contents(arg)).collect();
+        let mut inputs = SmallVec::<[Node; 8]>::from_slice(values);
+        for &position in summary.outputs.iter().flat_map(|(positions, _)| positions) {
+            let contents = self.contents(args[position]);
+            inputs[position] = self.graph.both(values[position], contents);
+        }
         let flow = self.flow;
         let node_of = |input: Input| match input {
             Input::Flow => flow,
-            Input::Value(position) => values[usize::from(position)],
-            Input::Contents(position) => contents[usize::from(position)],
+            Input::Parameter(position) => inputs[usize::from(position)],
         };
 
         for &(input, need) in &summary.needs {
             let argument = match input {
                 Input::Flow => None,
-                Input::Value(position) | Input::Contents(position) => {
-                    Some(args[usize::from(position)])
-                }
+                Input::Parameter(position) => Some(args[usize::from(position)]),
             };
             let node = self.graph.both(node_of(input), flow);
             let (span, is_argument) = (exprs.span(argument.unwrap_or(id)), argument.is_some());
@@ -137,10 +142,12 @@ impl Walker<'_> {
             }
             of.inputs.iter().fold(Node::UNIFORM, |all, &input| this.graph.both(all, node_of(input)))
         };
-        for (position, output) in &summary.outputs {
+        for (positions, output) in &summary.outputs {
             let written = combine(self, output, Source::Output(callee));
-            let written = self.graph.both(written, values[*position]);
-            self.store(args[*position], written);
+            for &position in positions {
+                let written = self.graph.both(written, values[position]);
+                self.store(args[position], written);
+            }
         }
         combine(self, &summary.result, Source::Result(callee))
     }

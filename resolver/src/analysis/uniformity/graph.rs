@@ -5,12 +5,14 @@ use smalt_lang::Severity;
 use crate::sem::{Builtin, Function, FunctionId, GlobalId, LocalId, Span};
 
 /// A value, or a point of control flow.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Node(u32);
 
 impl Node {
     /// What depends on nothing.
     pub const UNIFORM: Node = Node(0);
+    /// Control flow at the start of the function.
+    pub const START: Node = Node(1);
 }
 
 /// Where non-uniformity comes from.
@@ -30,10 +32,9 @@ pub(super) enum Source {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Input {
     Flow,
-    /// The parameter at this position. Of a pointer, only where it points.
-    Value(u8),
-    /// What the pointer parameter at this position points to.
-    Contents(u8),
+    /// The parameter at this position. A pointer into `function` memory stands for what is there,
+    /// as if it were a variable; any other pointer only for where it points.
+    Parameter(u8),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -90,15 +91,15 @@ pub(super) struct Graph {
 }
 
 impl Graph {
-    /// Empties the graph, keeping its memory, and gives the control flow at the function's start.
-    pub fn reset(&mut self, function: &Function) -> Node {
+    /// Empties the graph, keeping its memory.
+    pub fn reset(&mut self, function: &Function) {
         self.vertices.clear();
         self.edges.clear();
         self.requirements.clear();
         self.vertices.reserve(function.exprs.bound() / 4 + 8);
         self.edges.reserve(function.exprs.bound() / 2);
         self.add(Label::Plain);
-        self.add(Label::Input(Input::Flow))
+        self.add(Label::Input(Input::Flow));
     }
 
     #[inline]

@@ -49,7 +49,8 @@ struct Walker<'a> {
     summaries: &'a [Summary],
     graph: &'a mut Graph,
     variables: &'a mut Variables,
-    /// What decides where each pointer parameter and pointer `let` points.
+    /// What decides where each pointer `let`, and each pointer parameter that is not into
+    /// `function` memory, points.
     addresses: FxHashMap<LocalId, Node>,
     /// The current control flow. Values leave out their dependence on it until they outlive it.
     flow: Node,
@@ -118,7 +119,7 @@ impl Analysis<'_> {
                 continue;
             }
             let function = &self.module.functions[id];
-            let flow = graph.reset(function);
+            graph.reset(function);
             let walker = Walker {
                 module: self.module,
                 facts: self.facts,
@@ -130,7 +131,7 @@ impl Analysis<'_> {
                 graph: &mut graph,
                 variables: &mut variables,
                 addresses: FxHashMap::default(),
-                flow,
+                flow: Node::START,
                 outputs: Vec::new(),
             };
             let (result, outputs) = walker.walk();

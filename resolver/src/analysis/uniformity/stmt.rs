@@ -36,15 +36,13 @@ impl Walker<'_> {
                 self.source(Source::StageInput(param.local), span)
             };
         }
-        let value = self.graph.add(Label::Input(Input::Value(position)));
-        if !ty.is_pointer() {
-            return value;
+        let input = self.graph.add(Label::Input(Input::Parameter(position)));
+        match ty.space() {
+            Some(AddressSpace::Function) => self.outputs.push((param.local, Node::UNIFORM)),
+            Some(_) => _ = self.addresses.insert(param.local, input),
+            None => {}
         }
-        self.addresses.insert(param.local, value);
-        if ty.space() == Some(AddressSpace::Function) {
-            self.outputs.push((param.local, self.graph.add(Label::Plain)));
-        }
-        self.graph.add(Label::Input(Input::Contents(position)))
+        input
     }
 
     fn is_uniform_input(&self, io: Io, stage: Stage) -> bool {
@@ -58,8 +56,8 @@ impl Walker<'_> {
     }
 
     fn leave(&mut self) {
-        for &(param, output) in &self.outputs {
-            self.graph.link(output, self.variables.get(param));
+        for (param, output) in &mut self.outputs {
+            *output = self.graph.both(*output, self.variables.get(*param));
         }
     }
 

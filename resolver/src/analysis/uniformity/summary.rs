@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 use smalt_lang::limits;
 
@@ -20,8 +22,9 @@ pub(super) struct Summary {
     /// The inputs that must be uniform.
     pub needs: Vec<(Input, Need)>,
     pub result: Dependencies,
-    /// What each pointer parameter into `function` memory, by position, points to afterwards.
-    pub outputs: Vec<(usize, Dependencies)>,
+    /// What the pointer parameters into `function` memory point to afterwards. Those that get the
+    /// same value share an entry, which lists their positions.
+    pub outputs: Vec<(SmallVec<[usize; 2]>, Dependencies)>,
 }
 
 /// A path from a requirement to a source of non-uniformity.
@@ -69,9 +72,13 @@ impl Summary {
             if function.result != TypeId::VOID {
                 summary.result = dependencies(graph, result);
             }
-            // Parameters are a function's first locals.
-            let of_output = |&(param, node)| (index_of(param), dependencies(graph, node));
-            summary.outputs = outputs.iter().map(of_output).collect();
+            let mut groups = IndexMap::<Node, SmallVec<_>, FxBuildHasher>::default();
+            for &(param, node) in outputs {
+                // Parameters are a function's first locals.
+                groups.entry(node).or_default().push(index_of(param));
+            }
+            let of_group = |(node, positions)| (positions, dependencies(graph, node));
+            summary.outputs = groups.into_iter().map(of_group).collect();
         }
         (summary, failures)
     }
