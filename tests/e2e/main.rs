@@ -6,3 +6,4 @@ mod generated;
 #[path = "../generator/mod.rs"]
 mod generator;
 mod harness;
+mod hlsl;

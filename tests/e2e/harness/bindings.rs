@@ -14,7 +14,6 @@ use super::{Gpu, Resource, Test};
 /// What HLSL must be told about a draw or dispatch.
 #[derive(Clone, Copy, Default)]
 pub struct Counts {
-    pub first_vertex: u32,
     pub first_instance: u32,
     pub workgroups: [u32; 3],
 }
@@ -112,7 +111,7 @@ fn fill(bytes: &mut Vec<u8>, constants: &Constants, counts: Counts) {
             bytes[offset as usize..][..values.len()].copy_from_slice(values);
         }
     };
-    write(constants.first_vertex, &[counts.first_vertex]);
+    // On Vulkan, DXC's `SV_VertexID` already counts from the first vertex, so none is written.
     write(constants.first_instance, &[counts.first_instance]);
     write(constants.num_workgroups, &counts.workgroups);
 }

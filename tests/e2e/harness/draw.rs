@@ -53,8 +53,7 @@ impl Test {
             let vertex = self.compile(route, Stage::Vertex).expect("there is a vertex shader");
             let fragment =
                 self.compile(route, Stage::Fragment).expect("there is a fragment shader");
-            let (first_vertex, first_instance) = (draw.vertices.start, draw.instances.start);
-            let counts = Counts { first_vertex, first_instance, ..Counts::default() };
+            let counts = Counts { first_instance: draw.instances.start, ..Counts::default() };
             let bindings = Bindings::new(self, &[&vertex, &fragment], counts);
             let pipeline = draw.pipeline(&vertex, &fragment, &bindings);
             let targets: Vec<_> =

@@ -51,10 +51,12 @@ pub fn compile_spirv(hlsl: &Hlsl, entry_point: &str, stage: Stage, arguments: &[
     let as_direct3d = [
         "-spirv",
         "-fspv-target-env=vulkan1.1",
+        // By default DXC 1.8 claims an NVIDIA extension for wave arithmetic, and lavapipe refuses.
+        "-fspv-extension=KHR",
+        "-fspv-extension=SPV_EXT_demote_to_helper_invocation",
         "-fvk-use-dx-layout",
         "-fvk-use-dx-position-w",
         "-fvk-support-nonzero-base-instance",
-        "-fvk-support-nonzero-base-vertex",
     ];
     let (binary, _) = dxc(hlsl, entry_point, stage, &[arguments, &as_direct3d].concat());
     bytemuck::pod_collect_to_vec(&binary)

@@ -219,6 +219,13 @@ impl Printer<'_> {
         self.typed_arguments(exprs, &operands);
     }
 
+    /// Writes the name of a function that converts. Given casts alone, DXC's SPIR-V back end cuts
+    /// the integer to 16 bits first.
+    pub fn integer_to_f16(&mut self, from: TypeId, to: TypeId) {
+        let body = &["$F wide = $F(a);", "return $T(wide);"];
+        self.pattern_helper(("to_f16", from, to), [from].into_iter(), body);
+    }
+
     /// Writes the name of a helper whose statements are patterns.
     #[inline(never)]
     fn pattern_helper(

@@ -129,6 +129,9 @@ impl Printer<'_> {
         }
         match (self.bare_integer(exprs, id), exprs[id].kind) {
             (Some(value @ 0..), _) => self.literal(Literal::U32(value as u32)),
+            (_, ExprKind::Convert(operand)) if exprs.ty(operand) == TypeId::U32 => {
+                self.unsigned(exprs, operand, parent);
+            }
             (_, ExprKind::Binary { op, left, right })
                 if Spelling::of(op, exprs.ty(left), exprs.ty(right)) == Spelling::Wrapping =>
             {
@@ -147,6 +150,9 @@ impl Printer<'_> {
 
     pub fn unary(&mut self, exprs: &Exprs, op: UnaryOp, operand: ExprId) {
         if op == UnaryOp::Negate && exprs.ty(operand) == TypeId::I32 {
+            if let Some(value) = self.bare_integer(exprs, operand) {
+                return write!(self.out, "int({})", (value as i32).wrapping_neg());
+            }
             self.out.push("int(0u - ");
             self.unsigned(exprs, operand, Some((BinaryOp::Subtract, false)));
             return self.out.push(")");
@@ -196,12 +202,10 @@ impl Printer<'_> {
     }
 
     fn convert(&mut self, exprs: &Exprs, ty: TypeId, operand: ExprId) {
-        self.ty(ty);
-        // Some of DXC's back ends cut an integer to 16 bits before they convert it.
         if ty.scalar() == Some(Scalar::F16) && exprs.ty(operand).is_integer() {
-            self.out.push("(");
-            self.convert(exprs, ty.with_scalar(Scalar::F32), operand);
-            return self.out.push(")");
+            self.integer_to_f16(exprs.ty(operand), ty);
+        } else {
+            self.ty(ty);
         }
         self.typed_arguments(exprs, &[operand]);
     }

@@ -1,0 +1,74 @@
+use std::io::{BufRead, BufReader, Write};
+
+use serde_json::{Value, json};
+
+use crate::{Folder, SHADER, WRONG};
+
+fn replies(input: &[u8]) -> Vec<Value> {
+    let text = Folder::with(&[]).feed("batch", input).text();
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn reply(job: Value) -> Value {
+    replies(job.to_string().as_bytes()).remove(0)
+}
+
+#[test]
+fn each_target_has_its_reply() {
+    let job =
+        |target| json!({"source": SHADER, "target": target, "entry_point": "main", "id": [1]});
+    let spirv = reply(job("spirv"));
+    assert!(spirv["spirv"].as_str().unwrap().starts_with("AwIjBw"));
+    assert_eq!((&spirv["id"], &spirv["entry_point"]), (&json!([1]), &json!("main")));
+    assert_eq!(reply(job("hlsl"))["shader_model"], "6.0");
+    assert!(reply(job("wgsl"))["text"].as_str().unwrap().contains("override scale"));
+    assert_eq!(reply(job("check"))["ok"], true);
+
+    let wrong = reply(json!({"source": WRONG, "target": "check"}));
+    assert_eq!((&wrong["ok"], &wrong["diagnostics"][0]["line"]), (&json!(false), &json!(2)));
+    let described = reply(json!({"source": SHADER, "target": "check", "reflect": true}));
+    assert_eq!(described["reflection"]["overrides"][0]["default"], 2.0);
+}
+
+#[test]
+fn a_bad_job_costs_that_job_alone() {
+    let oversized = [&br#"{"source": ""#[..], &vec![b' '; 65 << 20], b"\"}"].concat();
+    let nested =
+        format!(r#"{{"source": "", "target": "check", "options": {}"#, "[".repeat(100_000));
+    let jobs: [(&[u8], &str); 8] = [
+        (b"{", "bad job"),
+        (b"\xff\xfe", "not UTF-8"),
+        (br#"{"id": 3, "source": "", "target": "glsl"}"#, "at `target`"),
+        (br#"{"source": "", "target": "check", "entrypoint": "f"}"#, "`entrypoint`"),
+        (br#"{"source": "", "target": "check", "options": {"hlsl": {"x": 1}}}"#, "`hlsl.x`"),
+        (br#"{"source": "", "target": "check", "overrides": {"n": "1"}}"#, "not a number"),
+        (nested.as_bytes(), "bad job"),
+        (&oversized, "limit of 64 MiB"),
+    ];
+    let good = b"\r\n\r\n{\"source\": \"\", \"target\": \"check\"}\n";
+    let replies = replies(&jobs.map(|(job, _)| [job, good].concat()).concat());
+    assert_eq!(replies.len(), 2 * jobs.len());
+    for (pair, (_, expected)) in replies.chunks(2).zip(jobs) {
+        let message = pair[0]["diagnostics"][0]["message"].as_str().unwrap();
+        assert!(message.contains(expected), "{message}");
+        assert_eq!((&pair[0]["ok"], &pair[1]["ok"]), (&json!(false), &json!(true)));
+    }
+    assert_eq!(replies[4]["id"], 3);
+}
+
+#[test]
+fn a_reply_comes_before_the_input_ends() {
+    let folder = Folder::with(&[]);
+    let mut child = folder.command("batch").spawn().unwrap();
+    let mut jobs = child.stdin.take().unwrap();
+    writeln!(jobs, r#"{{"source": "", "target": "check"}}"#).unwrap();
+    let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    assert_eq!(first, r#"{"ok":true,"diagnostics":[]}"#);
+    drop(jobs);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_byte_order_mark_in_the_source_is_an_error() {
+    assert_eq!(reply(json!({"source": "\u{feff}", "target": "check"}))["ok"], false);
+}

@@ -1,0 +1,133 @@
+use crate::{Folder, SHADER, WRONG};
+
+const SPIRV_MAGIC: [u8; 4] = [0x03, 0x02, 0x23, 0x07];
+
+fn folder() -> Folder {
+    Folder::with(&[("a.wgsl", SHADER), ("wrong.wgsl", WRONG)])
+}
+
+#[test]
+fn the_format_follows_the_extension() {
+    let folder = folder();
+    for (name, mark) in [
+        ("out.spv", &SPIRV_MAGIC[..]),
+        ("out.spvasm", b"OpEntryPoint"),
+        ("OUT.HLSL", b"[numthreads(1, 1, 1)]"),
+        ("out.wgsl", b"@compute"),
+    ] {
+        assert_eq!(folder.run(&format!("a.wgsl -o {name}")).text(), "");
+        assert!(folder.read(name).windows(mark.len()).any(|it| it == mark), "{name}");
+    }
+    folder.run("a.wgsl -o out.txt").assert_fails(2, "give --format");
+}
+
+#[test]
+fn a_dash_is_a_standard_stream() {
+    let ran = folder().feed("- -o - --format spirv", SHADER.as_bytes());
+    assert_eq!(ran.stdout[..4], SPIRV_MAGIC);
+    folder().feed("-", WRONG.as_bytes()).assert_fails(1, "<stdin>:2:19");
+}
+
+#[test]
+fn a_failed_run_leaves_the_output_alone() {
+    let folder = folder();
+    folder.write("out.spv", "before");
+    folder.run("wrong.wgsl -o out.spv").assert_fails(1, "const b = /* 𐰓 */ missing;");
+    folder.run("absent.wgsl -o out.spv").assert_fails(2, "cannot read absent.wgsl: no such file");
+    folder.run("a.wgsl -e mian -o out.spv").assert_fails(1, "the shader has `main`");
+    folder.run("a.wgsl --override size=1 -o out.spv").assert_fails(1, "`size`");
+    assert_eq!(folder.read("out.spv"), b"before");
+    folder.run("a.wgsl -o absent/out.spv").assert_fails(2, "cannot write absent/out.spv");
+    folder.run("a.wgsl -o ./a.wgsl").assert_fails(2, "would overwrite a.wgsl");
+}
+
+#[test]
+fn flags_take_precedence_over_the_options_file() {
+    let folder = folder();
+    folder
+        .write("options.toml", "entry_point_name = 'from_file'\n[safety]\nclamp_indices = false\n");
+    let hlsl = folder.run("a.wgsl -f hlsl --options options.toml --override scale=3").text();
+    assert!(hlsl.contains("void from_file(") && hlsl.contains("3.0f") && !hlsl.contains("min("));
+    let arguments = "--entry-point-name from_flag --set safety.clamp_indices=true";
+    let hlsl = folder.run(&format!("a.wgsl -f hlsl --options options.toml {arguments}")).text();
+    assert!(hlsl.contains("void from_flag(") && hlsl.contains("min("));
+}
+
+#[test]
+fn each_option_flag_is_understood() {
+    let flags = "-g --strip-names --unchecked --flip-y --implicit-lod level_zero --extensions f16 \
+                 --hlsl-version 2018 --spirv-version 1.4";
+    assert!(folder().run(&format!("a.wgsl -f spvasm {flags}")).text().contains("Version: 1.4"));
+    assert!(folder().run("a.wgsl -f spvasm --set spirv.version=1.6").text().contains("1.6"));
+}
+
+#[test]
+fn a_wrong_option_is_named() {
+    let folder = folder();
+    folder.write("options.json", r#"{"safety": {"clamp_indexes": false}}"#);
+    let ran = folder.run("a.wgsl --options options.json");
+    ran.assert_fails(2, "options.json: option `safety.clamp_indexes`");
+    folder.run("a.wgsl --hlsl-version 2020").assert_fails(2, "option `hlsl.version`");
+    folder.write("options.toml", "flip_y = true\nsafety = \n");
+    folder.run("a.wgsl --options options.toml").assert_fails(2, "line 2");
+}
+
+#[test]
+fn many_inputs_keep_their_folders_and_fail_alone() {
+    let folder =
+        Folder::with(&[("in/a.wgsl", SHADER), ("in/deep/a.WGSL", SHADER), ("in/b.wgsl", WRONG)]);
+    folder.run("in --out-dir out").assert_fails(1, "b.wgsl:2:19");
+    assert_eq!(folder.read("out/a.spv"), folder.read("out/deep/a.spv"));
+    assert!(!folder.path("out/b.spv").exists());
+    folder.run("in/a.wgsl in/deep/a.WGSL --out-dir out").assert_fails(2, "would both go to");
+    folder.run("in/a.wgsl in/b.wgsl").assert_fails(2, "--out-dir");
+}
+
+#[test]
+fn transforms_can_be_listed_applied_shown_and_timed() {
+    let folder = folder();
+    assert!(folder.run("transforms").text().contains("clamp_indices"));
+    assert!(!folder.run("a.wgsl").text().contains("arrayLength"));
+    assert!(folder.run("a.wgsl --transform clamp_indices").text().contains("arrayLength"));
+    folder.run("a.wgsl --transform clamp").assert_fails(2, "`smalt transforms`");
+
+    let steps = folder.run("a.wgsl -o a.spv --print-steps").stderr;
+    assert!(steps.contains("after clamp_indices") && steps.contains("bound_loops changed nothing"));
+    let timings = folder.run("a.wgsl -o a.hlsl --timings").stderr;
+    assert!(
+        ["parse and check", "simplify_loops", "write", "total"]
+            .iter()
+            .all(|it| timings.contains(it))
+    );
+}
+
+#[test]
+fn reflect_describes_the_module_or_its_translation() {
+    let folder = folder();
+    folder.write(
+        "options.json",
+        r#"{"bindings": [{"from": {"group": 0, "binding": 0}, "to": {"group": 2, "binding": 5}}]}"#,
+    );
+    let binding = |arguments: &str| {
+        let json: serde_json::Value = serde_json::from_str(&folder.run(arguments).text()).unwrap();
+        json["entry_points"][0]["resources"][0]["binding"].clone()
+    };
+    assert_eq!(binding("reflect a.wgsl --entry-point main"), 0);
+    assert_eq!(binding("reflect a.wgsl --options options.json"), 5);
+}
+
+#[test]
+fn help_version_and_completions_print() {
+    let folder = folder();
+    assert!(folder.run("--help").text().contains("Examples:"));
+    assert_eq!(folder.run("--version").text(), concat!("smalt ", env!("CARGO_PKG_VERSION"), "\n"));
+    assert!(folder.run("completions bash").text().contains("--entry-point"));
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = folder().command("a.wgsl").stdout(writer).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
