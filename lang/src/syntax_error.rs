@@ -61,7 +61,8 @@ impl SyntaxError<'_> {
     }
 
     pub fn lacks_semicolon(&self) -> bool {
-        let between = Span::new(self.span(-1).end, self.span(0).start);
+        let Some((start, ..)) = self.token(0) else { return false };
+        let between = Span::new(self.span(-1).end, start);
         let ends_line = self.source[between.range()].contains(crate::span::is_line_break);
         self.expects(";") && !self.expects("const_assert") && (ends_line || self.text(0) == "}")
     }

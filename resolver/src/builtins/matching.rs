@@ -71,7 +71,9 @@ fn bitcast_signature(result: TypeId, args: &[TypeId]) -> Option<Signature> {
     let &[arg] = args else { return None };
     let param = match arg.scalar()? {
         // An abstract integer goes straight to `u32`, so that it may exceed `i32`.
-        Scalar::AbstractInt if arg.with_scalar(Scalar::U32) == result => result,
+        Scalar::AbstractInt if arg.with_scalar(Scalar::U32) == result => {
+            return Some(Signature { params: [arg].into_iter().collect(), result });
+        }
         scalar => arg.with_scalar(scalar.concrete()),
     };
     can_bitcast(param, result).then(|| Signature { params: [param].into_iter().collect(), result })

@@ -2,7 +2,7 @@
 
 use half::f16;
 
-use super::{Components, Outcome};
+use super::{Components, Outcome, convert_literal};
 use crate::sem::{Builtin, Literal, Scalar, TypeId};
 
 /// One component of a bit-counting or bit-field function. The field is within the word.
@@ -38,6 +38,14 @@ pub(super) fn evaluate(builtin: Builtin, args: &[Literal]) -> u32 {
 
 pub(super) fn bitcast(source: &[Literal], ty: TypeId) -> Outcome<Components> {
     let target = ty.scalar().expect("the type is numeric");
+    if source[0].scalar() == Scalar::AbstractInt {
+        // The specification refuses a negative number here, but Tint takes its `i32` bits.
+        let word = |&value: &Literal| {
+            let fitting = if value.to_f64() < 0.0 { Scalar::I32 } else { Scalar::U32 };
+            convert_literal(value, fitting).map(|it| Literal::U32(it.bits() as u32))
+        };
+        return source.iter().map(word).collect();
+    }
     let bits = source
         .iter()
         .rfold(0u128, |bits, it| bits << (8 * it.scalar().size()) | u128::from(it.bits()));

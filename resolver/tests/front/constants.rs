@@ -85,6 +85,8 @@ fn bit_functions() {
     gives("insertBits(0xffu, 0u, 2, 3)", "u32 227");
     gives("insertBits(1u, 7u, 0, 32)", "u32 7");
     gives("bitcast<u32>(vec2h(1, -2))", "u32 3221240832");
+    gives("bitcast<vec2u>(vec2(-1, 0x80000000))", "vec2<u32> 4294967295 2147483648");
+    fails("bitcast<u32>(1 << 32)", "cannot be represented");
     fails("bitcast<f32>(0x7f800000u)", "infinity");
     fails("extractBits(1u, 31, 2)", "do not fit");
 }
