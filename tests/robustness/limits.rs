@@ -8,7 +8,13 @@ const EXPRESSION: usize = limits::EXPRESSION_DEPTH as usize - 2;
 const STATEMENT: usize = limits::STATEMENT_DEPTH as usize - 1;
 const TYPE: usize = limits::TYPE_DEPTH as usize;
 
+const MIB: usize = 1 << 20;
+
 fn translate(source: String) -> Result<usize, String> {
+    translate_on_stack(source, MIB)
+}
+
+fn translate_on_stack(source: String, stack: usize) -> Result<usize, String> {
     let work = move || match crate::translate(&source) {
         Ok((spirv, hlsl, wgsl)) => Ok((4 * spirv.len()).max(hlsl.len()).max(wgsl.len())),
         Err(error) => {
@@ -17,7 +23,7 @@ fn translate(source: String) -> Result<usize, String> {
             Err(messages.collect::<Vec<_>>().join("\n"))
         }
     };
-    std::thread::Builder::new().stack_size(1 << 20).spawn(work).unwrap().join().unwrap()
+    std::thread::Builder::new().stack_size(stack).spawn(work).unwrap().join().unwrap()
 }
 
 /// Gives the size of the largest output.
@@ -96,7 +102,10 @@ nestings! {
 #[test]
 fn the_deepest_expression_fits_in_the_deepest_statement() {
     let inner = format!("out = {};", nest(EXPRESSION, "min(out, ", "out", ")"));
-    works(shader("", &nest(STATEMENT, "while out > 0 {", &inner, "}")));
+    // Only both limits at once need more of an unoptimised build, whose frames are larger.
+    let stack = if cfg!(debug_assertions) { 2 * MIB } else { MIB };
+    translate_on_stack(shader("", &nest(STATEMENT, "while out > 0 {", &inner, "}")), stack)
+        .unwrap();
 }
 
 #[test]
@@ -178,7 +187,7 @@ fn lists_stop_at_their_limits() {
 }
 
 /// The most output that a source of a few kilobytes may give.
-const MODEST: usize = 4 << 20;
+const MODEST: usize = 4 * MIB;
 
 #[track_caller]
 fn is_modest_or_refused(source: String) {
