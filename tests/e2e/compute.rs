@@ -4,7 +4,7 @@ use crate::harness::Test;
 
 /// Runs `body` once, with `input` to defeat constant folding, and compares `output`.
 #[track_caller]
-fn check(declarations: &str, body: &str, input: &[i32], expected: &[i32]) {
+pub fn check(declarations: &str, body: &str, input: &[i32], expected: &[i32]) {
     let source = format!(
         "{declarations}
         @group(0) @binding(0) var<storage> input: array<i32>;

@@ -75,7 +75,7 @@ const CATALOG: &[NamedTransform] = &[
         ExpandSwizzleAssignments.apply(module)
     }),
     named("guard_division", "Guard integer division against zero and overflow", |module| {
-        GuardDivision.apply(module)
+        GuardDivision::default().apply(module)
     }),
     named("mask_shifts", "Take shift counts modulo 32", |module| MaskShifts.apply(module)),
     named("clamp_conversions", "Clamp floats before they become integers", |module| {

@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::Root;
 use crate::sem::{
-    BinaryOp, BlockId, Builtin, BuiltinValue, ExprId, ExprKind, Function, Io, LocalId, LocalKind,
-    Loop, Module, Scalar, Stmt, StmtId, TypeId, UnaryOp, Uses, index_of,
+    BinaryOp, BlockId, Builtin, BuiltinValue, ConstId, ExprId, ExprKind, Function, GlobalId, Io, LocalId, LocalKind,
+    Loop, Module, Scalar, Stmt, StmtId, Type, TypeId, UnaryOp, Uses, index_of,
 };
 
 /// The least and the greatest value that an integer, or any component of a vector, can have.
@@ -47,6 +47,10 @@ pub(crate) struct Ranges<'a> {
 #[derive(Clone, Copy, Default)]
 struct LocalFacts {
     range: Option<Range>,
+    /// The variable with a runtime-sized array, whose length this `let` holds.
+    length_of: Option<GlobalId>,
+    /// The variable with a runtime-sized array, whose length this counter is now below.
+    index_into: Option<GlobalId>,
     /// How many of the statements seen so far assign to it.
     writes: u32,
     /// Whether a pointer to it exists, through which anything might write.
@@ -81,6 +85,48 @@ impl<'a> Ranges<'a> {
         ranges.block(function.body, &steady_loops, &mut visit);
     }
 
+    /// The expressions that `wanted` accepts, operands before what uses them.
+    pub(crate) fn find(
+        module: &'a Module,
+        function: &'a Function,
+        mut wanted: impl FnMut(&Ranges, ExprId) -> bool,
+    ) -> Vec<ExprId> {
+        let mut found = Vec::new();
+        Ranges::walk(module, function, |ranges, stmt, _| {
+            for root in function.stmts[stmt].exprs() {
+                function.exprs.walk(root, &mut |id, _| {
+                    if wanted(ranges, id) {
+                        found.push(id);
+                    }
+                });
+            }
+        });
+        found
+    }
+
+    /// Whether `index` is the counter of a loop over the runtime-sized array of `variable`.
+    pub(crate) fn is_index_into(&self, index: ExprId, variable: GlobalId) -> bool {
+        self.variable(index).is_some_and(|it| self.locals[index_of(it)].index_into == Some(variable))
+    }
+
+    /// The variable whose runtime-sized array has the length `id`, or at least that length.
+    fn length_of(&self, mut id: ExprId) -> Option<GlobalId> {
+        let exprs = &self.function.exprs;
+        if let ExprKind::Convert(length) = exprs[id].kind {
+            id = length;
+        }
+        match exprs[id].kind {
+            ExprKind::Local(local) if exprs.ty(id).is_integer() => self.locals[index_of(local)].length_of,
+            ExprKind::Builtin { builtin: Builtin::ArrayLength, args } => {
+                let Root::Global(global) = Root::of(exprs, exprs[args][0])? else { return None };
+                // A `buffer` has as many arrays as it has views.
+                let ty = self.module.types.get(self.module.globals[global].ty);
+                (!matches!(ty, Type::Buffer(_))).then_some(global)
+            }
+            _ => None,
+        }
+    }
+
     /// The range of an integer or a vector of them.
     pub(crate) fn of(&self, id: ExprId) -> Range {
         let whole = Range::of_type(self.function.exprs.ty(id));
@@ -113,7 +159,7 @@ impl<'a> Ranges<'a> {
     }
 
     #[inline(never)]
-    fn constant(&self, value: crate::sem::ConstId) -> Option<Range> {
+    fn constant(&self, value: ConstId) -> Option<Range> {
         let values = || self.module.constants.components(value).filter_map(|it| it.as_integer());
         Some(Range::new(values().min()?, values().max()?))
     }
@@ -186,12 +232,12 @@ impl<'a> Ranges<'a> {
             visit(self, id, counter.is_some());
             // A test in the body says nothing of the expressions in that very test.
             let known = counter.filter(|_| it.condition.is_some());
-            if let Some((counter, range)) = known {
-                self.locals[index_of(counter)].range = Some(range);
+            if let Some((counter, facts)) = known {
+                self.locals[index_of(counter)] = facts;
             }
             self.block(it.body, steady_loops, visit);
             if let Some((counter, _)) = known {
-                self.locals[index_of(counter)].range = None;
+                self.locals[index_of(counter)] = LocalFacts::default();
             }
             self.block(it.continuing, steady_loops, visit);
         }
@@ -201,14 +247,15 @@ impl<'a> Ranges<'a> {
         if let Stmt::Let { local, value } = self.function.stmts[id]
             && self.function.exprs.ty(value).is_integer()
         {
-            self.locals[index_of(local)].range = Some(self.of(value));
+            let (range, length_of) = (Some(self.of(value)), self.length_of(value));
+self.locals[index_of(local)] = LocalFacts { range, length_of, ..LocalFacts::default() };
         }
     }
 
-    /// The counter of a steady loop with its range in the body, if the loop provably ends: each
+    /// The counter of a steady loop with what holds of it in the body, if the loop provably ends: each
     /// step moves towards the bound, and cannot wrap.
     #[inline(never)]
-    fn counter(&self, it: Loop) -> Option<(LocalId, Range)> {
+    fn counter(&self, it: Loop) -> Option<(LocalId, LocalFacts)> {
         use BinaryOp::*;
         let CountedLoop { counter, test, bound, op, step } = self.counted_loop(it)?;
         let whole = Range::of_type(self.function.locals[counter].ty);
@@ -219,6 +266,8 @@ impl<'a> Ranges<'a> {
             }
             _ => whole,
         };
+        let index_into = self.length_of(bound).filter(|_| test == Less && start.min >= 0);
+        let known = |range| (counter, LocalFacts { range: Some(range), index_into, ..LocalFacts::default() });
         let (bound, step) = (self.of(bound), self.of(step));
         let inside = match test {
             Less => Range::new(start.min, bound.max - 1),
@@ -229,7 +278,7 @@ impl<'a> Ranges<'a> {
         };
         if inside.min > inside.max {
             // The body never runs.
-            return Some((counter, start));
+            return Some(known(start));
         }
         let advances = match (matches!(test, Less | LessEqual), op) {
             (true, Add) | (false, Subtract) => step.min >= 1,
@@ -238,7 +287,7 @@ impl<'a> Ranges<'a> {
             (true, ShiftLeft) | (false, ShiftRight) => inside.min >= 1 && step.min >= 1,
             _ => false,
         };
-        (advances && whole.contains(binary(op, inside, step)?)).then_some((counter, inside))
+        (advances && whole.contains(binary(op, inside, step)?)).then(|| known(inside))
     }
 
     fn counted_loop(&self, it: Loop) -> Option<CountedLoop> {

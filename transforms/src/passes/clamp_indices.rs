@@ -50,20 +50,10 @@ impl Transform for ClampIndices<'_> {
 
 impl ClampIndices<'_> {
     fn unchecked_accesses(&self, module: &Module, function: &Function) -> Vec<ExprId> {
-        let mut accesses = Vec::new();
-        let exprs = &function.exprs;
-        Ranges::walk(module, function, |ranges, stmt, _| {
-            for root in function.stmts[stmt].exprs() {
-                exprs.walk(root, &mut |id, expr| {
-                    if let ExprKind::Index { base, index } = expr.kind
-                        && !self.is_safe(module, function, ranges, base, index)
-                    {
-                        accesses.push(id);
-                    }
-                });
-            }
-        });
-        accesses
+        Ranges::find(module, function, |ranges, id| match function.exprs[id].kind {
+            ExprKind::Index { base, index } => !self.is_safe(module, function, ranges, base, index),
+            _ => false,
+        })
     }
 
     #[inline(never)]
@@ -84,6 +74,9 @@ impl ClampIndices<'_> {
             return true;
         }
         let Some(Root::Global(global)) = Root::of(exprs, base) else { return false };
+        if may_analyse && count == Some(Count::Runtime) && ranges.is_index_into(index, global) {
+            return true;
+        }
         let global = &module.globals[global];
         let is_trusted = (self.trust_runtime_arrays && count == Some(Count::Runtime))
             || global.binding.is_some_and(|point| self.trusted.contains(&point));

@@ -1,4 +1,4 @@
-use crate::kit::{Editor, Helpers};
+use crate::kit::{Editor, Helpers, Ranges};
 use crate::sem::{
     BinaryOp, Builtin, ExprId, ExprKind, Function, Module, Scalar, Stmt, TypeId, Uses,
 };
@@ -16,8 +16,17 @@ use crate::{Result, Transform};
 /// ```
 ///
 /// A constant divisor needs no guard, unless it is -1.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct GuardDivision;
+#[derive(Clone, Copy, Debug)]
+pub struct GuardDivision {
+    /// Leaves alone a divisor that provably is positive, such as a counter that starts at 1.
+    pub range_analysis: bool,
+}
+
+impl Default for GuardDivision {
+    fn default() -> Self {
+        GuardDivision { range_analysis: true }
+    }
+}
 
 impl Transform for GuardDivision {
     type Output = ();
@@ -34,8 +43,15 @@ impl Transform for GuardDivision {
                 matches!(stmt, Stmt::Update { op, value, .. } if is_unsafe(editor, op, value))
             });
             updates.into_iter().for_each(|stmt| editor.expand_update(stmt));
-            let divisions = editor.find(|editor, id| {
-                matches!(editor[id].kind, ExprKind::Binary { op, right, .. } if is_unsafe(editor, op, right))
+            let unsafe_divisor = |id: ExprId| match editor[id].kind {
+                ExprKind::Binary { op, right, .. } => is_unsafe(editor, op, right).then_some(right),
+                _ => None,
+            };
+            if editor.function.exprs.iter().all(|(id, _)| unsafe_divisor(id).is_none()) {
+                return Ok(());
+            }
+            let divisions = Ranges::find(editor.module, &editor.function, |ranges, id| {
+                unsafe_divisor(id).is_some_and(|it| !self.range_analysis || ranges.of(it).min < 1)
             });
             divisions.into_iter().try_for_each(|id| guard(editor, &mut helpers, id))
         })

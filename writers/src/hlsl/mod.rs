@@ -68,7 +68,7 @@ fn lower(
     pipeline.run_if(safety.bound_loops, &BoundLoops { range_analysis })?;
 
     pipeline.run(&ExpandSwizzleAssignments)?;
-    pipeline.run_if(safety.guard_division, &GuardDivision)?;
+    pipeline.run_if(safety.guard_division, &GuardDivision { range_analysis })?;
     pipeline.run(&MaskShifts)?;
     pipeline.run(&ClampConversions)?;
     pipeline.run(&PolyfillBuiltins { has_packed_dot: false })?;

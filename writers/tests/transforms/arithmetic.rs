@@ -6,7 +6,7 @@ use crate::check;
 #[test]
 fn division_is_guarded() {
     check!(
-        GuardDivision,
+        GuardDivision::default(),
         "var<private> cells: array<vec2i, 4>;
         fn next() -> u32 { return 1; }
         fn f(a: i32, b: i32, u: vec3u, d: u32) {
@@ -20,7 +20,13 @@ fn division_is_guarded() {
 #[test]
 fn floats_and_constant_divisors_need_no_guard() {
     let source = "fn f(a: i32, x: f32) { var n = a / 3; n %= -2; var y = x / x; y /= x; }";
-    assert_unchanged(source, &GuardDivision);
+    assert_unchanged(source, &GuardDivision::default());
+}
+
+#[test]
+fn positive_divisors_need_no_guard() {
+    let source = "fn f(a: i32, n: u32) { for (var i = 1; i < a; i++) { _ = a / i; } _ = n % max(n, 2); }";
+    assert_unchanged(source, &GuardDivision::default());
 }
 
 #[test]

@@ -61,6 +61,24 @@ fn indices_that_only_look_safe_are_clamped() {
 }
 
 #[test]
+fn a_loop_over_a_runtime_sized_array_needs_no_clamp() {
+    let is_clamped = |header: &str| {
+        let source = format!(
+            "@group(0) @binding(0) var<storage> a: array<u32>;
+            @group(0) @binding(1) var<storage> b: array<u32>;
+            fn f(n: i32) {{ let count = arrayLength(&a); for ({header}; i++) {{ _ = a[i]; }} }}"
+        );
+        testing::transform(&source, &ClampIndices::default()).contains("min(")
+    };
+    assert!(!is_clamped("var i = u32(n); i < arrayLength(&a)"));
+    assert!(!is_clamped("var i = 0; i < i32(count)"));
+    assert!(is_clamped("var i = n; i < i32(count)"));
+    assert!(is_clamped("var i = 0u; i <= count"));
+    assert!(is_clamped("var i = 0u; i < count + 1"));
+    assert!(is_clamped("var i = 0u; i < arrayLength(&b)"));
+}
+
+#[test]
 fn trusted_storage_is_not_clamped() {
     let source = "@group(1) @binding(2) var<storage> data: array<u32>;
         fn f(i: u32) -> u32 { return data[i]; }";
