@@ -48,7 +48,8 @@ fn uniforms_with_tight_layouts_are_read_right() {
         }";
     let floats = (1..=8).map(|n| (n as f32).to_bits());
     let halves = (20..30).map(|n| f16::from_f32(n as f32)).collect::<Vec<_>>();
-    let halves = halves.chunks(2).map(|it| u32::from(it[0].to_bits()) | u32::from(it[1].to_bits()) << 16);
+    let halves =
+        halves.chunks(2).map(|it| u32::from(it[0].to_bits()) | u32::from(it[1].to_bits()) << 16);
     let words: Vec<_> = floats.chain([10, 11, 12]).chain(halves).collect();
     Test::new(source).buffer(0, 0, &words).buffer(0, 1, &[0f32; 8]).dispatch([1, 1, 1], |out| {
         assert_eq!(out.buffer::<f32>(0, 1), [2.0, 8.0, 5.0, 11.0, 12.0, 21.0, 28.0, 23.0]);
@@ -71,9 +72,12 @@ fn immediates_are_read_by_member_index_and_pointer() {
             }}"
         );
         let immediates = [&[1f32, 2.0, 3.0, 4.0].map(f32::to_bits)[..], &[bits, 9]].concat();
-        Test::new(source).immediates(&immediates).buffer(0, 0, &[0f32; 8]).dispatch([1, 1, 1], |out| {
-            assert_eq!(out.buffer::<f32>(0, 0), [1.0, 2.0, 6.0, 9.0, 3.0, 4.0, 8.0, 9.0]);
-        });
+        Test::new(source).immediates(&immediates).buffer(0, 0, &[0f32; 8]).dispatch(
+            [1, 1, 1],
+            |out| {
+                assert_eq!(out.buffer::<f32>(0, 0), [1.0, 2.0, 6.0, 9.0, 3.0, 4.0, 8.0, 9.0]);
+            },
+        );
     }
 }
 
@@ -92,7 +96,8 @@ fn with_views(declarations: &str, body: &str, check: impl Fn(&[u32], &[u32])) {
         }}"
     );
     let words: Vec<u32> = (0..16).collect();
-    let test = Test::new(source).buffer(0, 0, &words).buffer(0, 1, &words).buffer(0, 2, &[0u32; 12]);
+    let test =
+        Test::new(source).buffer(0, 0, &words).buffer(0, 1, &words).buffer(0, 2, &[0u32; 12]);
     test.dispatch([1, 1, 1], |out| check(&out.buffer(0, 0), &out.buffer(0, 2)));
 }
 

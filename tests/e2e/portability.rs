@@ -40,7 +40,8 @@ fn a_shared_helper_samples_level_zero_only_outside_fragment_shaders() {
     let levels = [[10f32; 16].as_slice(), &[20.0; 4], &[30.0]].concat();
     let image = Image::new(TextureFormat::R32Float, [4, 4, 1], &levels).levels(3);
     let test = || {
-        let test = Test::new(&source).options(r#"{"implicit_lod": "level_zero"}"#).entry_point("vertex");
+        let test =
+            Test::new(&source).options(r#"{"implicit_lod": "level_zero"}"#).entry_point("vertex");
         test.texture(0, 0, image.clone()).sampler(0, 1, Default::default()).buffer(0, 2, &[0f32; 4])
     };
     for test in [test(), test().whole_module()] {
@@ -113,7 +114,7 @@ fn converted_builtins_come_from_the_vertex_shader() {
         }}
         @vertex fn unused() -> Shared {{ return Shared(); }}
         @vertex fn vertex(@builtin(vertex_index) n: u32) -> Supplied {{
-            return Supplied(corner(n) * f32(n + 1), 5, corner(n), 0, vec2(7));
+            return Supplied(corner(n) * select(1.0, 2.0, n == 1), 5, corner(n), 0, vec2(7));
         }}
         @fragment fn fragment(
             in: Shared, @builtin(front_facing) is_front: bool, @builtin(point_coord) point: vec2f,
@@ -121,7 +122,8 @@ fn converted_builtins_come_from_the_vertex_shader() {
             return vec4(in.at.x, in.tint, f32(is_front), point.y);
         }}"
     );
-    let options = r#"{"builtins_to_varyings": {"position": 1, "front_facing": 2, "point_coord": 3}}"#;
+    let options =
+        r#"{"builtins_to_varyings": {"position": 1, "front_facing": 2, "point_coord": 3}}"#;
     let expected = [-0.75, -0.25, 0.25, 0.75].map(|x| [x, 5.0, 0.0, 7.0]).as_flattened().repeat(4);
     Test::new(source).options(options).entry_point("vertex").draw(&Draw::default(), |out| {
         assert_close(&out.target(0), &expected, 1e-5);
@@ -135,18 +137,25 @@ fn a_point_has_a_size_and_coordinates() {
         enable smalt_point_coord;
         @vertex fn vertex() -> @builtin(position) vec4f { return vec4(-0.625, 0.75, 0, 1); }
         @fragment fn fragment(@builtin(point_coord) at: vec2f) -> @location(0) vec4f { return vec4(at, 0, 1); }";
-    let primitive = wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::PointList, ..Default::default() };
-    let test = Test::new(source).routes(&[Route::Spirv]).options(r#"{"spirv": {"point_size": true}}"#);
+    let primitive =
+        wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::PointList, ..Default::default() };
+    let test =
+        Test::new(source).routes(&[Route::Spirv]).options(r#"{"spirv": {"point_size": true}}"#);
     test.draw(&Draw { primitive, vertices: 0..1, ..Draw::default() }, |out| {
         // The point is a quarter of a pixel to the right of the first pixel's centre.
-        assert_close(&out.target(0), &[[0.25, 0.5, 0.0, 1.0].as_slice(), &[0.0; 60]].concat(), 1e-2);
+        assert_close(
+            &out.target(0),
+            &[[0.25, 0.5, 0.0, 1.0].as_slice(), &[0.0; 60]].concat(),
+            1e-2,
+        );
     });
 }
 
 /// The shape and format of the image at each set and binding, and the module's capabilities.
 fn images(words: &[u32]) -> (BTreeMap<[u32; 2], (Dim, ImageFormat)>, Vec<Capability>) {
     let module = rspirv::dr::load_words(words).unwrap();
-    let declaration = |id| module.types_global_values.iter().find(|it| it.result_id == Some(id)).unwrap();
+    let declaration =
+        |id| module.types_global_values.iter().find(|it| it.result_id == Some(id)).unwrap();
     let decoration = |id, wanted| {
         let prefix = [Operand::IdRef(id), Operand::Decoration(wanted)];
         let found = module.annotations.iter().find(|it| it.operands.starts_with(&prefix));
@@ -154,10 +163,12 @@ fn images(words: &[u32]) -> (BTreeMap<[u32; 2], (Dim, ImageFormat)>, Vec<Capabil
     };
     let mut images = BTreeMap::new();
     for variable in module.types_global_values.iter().filter(|it| it.class.opcode == Op::Variable) {
-        let pointee = declaration(declaration(variable.result_type.unwrap()).operands[1].unwrap_id_ref());
+        let pointee =
+            declaration(declaration(variable.result_type.unwrap()).operands[1].unwrap_id_ref());
         if let [_, Operand::Dim(dim), .., Operand::ImageFormat(format)] = pointee.operands[..] {
             let id = variable.result_id.unwrap();
-            let point = [Decoration::DescriptorSet, Decoration::Binding].map(|it| decoration(id, it));
+            let point =
+                [Decoration::DescriptorSet, Decoration::Binding].map(|it| decoration(id, it));
             images.insert(point, (dim, format));
         }
     }
@@ -174,9 +185,12 @@ fn spirv(source: &str, options: &str) -> Vec<u32> {
 #[test]
 #[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
 fn dxc_gives_every_image_the_format_and_binding_that_we_do() {
-    let textures = TexelFormat::ALL.iter().map(|format| (format!("texture_storage_2d<{format}, write>"), "vec2(0)", format));
+    let textures = TexelFormat::ALL
+        .iter()
+        .map(|format| (format!("texture_storage_2d<{format}, write>"), "vec2(0)", format));
     let buffers = [TexelFormat::R32Uint, TexelFormat::Rgba16Float];
-    let buffers = buffers.iter().map(|format| (format!("texel_buffer<{format}, read_write>"), "0", format));
+    let buffers =
+        buffers.iter().map(|format| (format!("texel_buffer<{format}, read_write>"), "0", format));
     let (mut source, mut body) = ("requires texel_buffers;".to_owned(), String::new());
     for (n, (ty, at, format)) in textures.chain(buffers).enumerate() {
         source += &format!(
@@ -189,7 +203,8 @@ fn dxc_gives_every_image_the_format_and_binding_that_we_do() {
     }
     source += &format!("@compute @workgroup_size(1) fn main() {{ {body} }}");
 
-    let options: Options = serde_json::from_str(r#"{"hlsl": {"vulkan_attributes": true}}"#).unwrap();
+    let options: Options =
+        serde_json::from_str(r#"{"hlsl": {"vulkan_attributes": true}}"#).unwrap();
     let hlsl = smalt::to_hlsl(source.as_str(), Request::new().options(&options)).unwrap().code;
     let (ours, _) = images(&spirv(&source, "{}"));
     assert_eq!(ours.len(), TexelFormat::ALL.len() + 2);

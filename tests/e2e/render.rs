@@ -40,7 +40,8 @@ fn vertex_attributes_and_indices_reach_the_fragment_shader() {
         @fragment fn fragment(in: Varyings) -> Targets {
             return Targets(vec4(in.counts, 0), vec4(in.tint, 0, 1));
         }";
-    const ATTRIBUTES: [wgpu::VertexAttribute; 2] = wgpu::vertex_attr_array![3 => Float32x2, 0 => Sint32];
+    const ATTRIBUTES: [wgpu::VertexAttribute; 2] =
+        wgpu::vertex_attr_array![3 => Float32x2, 0 => Sint32];
     let layout = wgpu::VertexBufferLayout {
         array_stride: 12,
         step_mode: wgpu::VertexStepMode::Vertex,
@@ -157,7 +158,9 @@ fn clip_distances_cut_the_triangle() {
 #[test]
 #[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
 fn fragments_write_depth() {
-    for (attribute, start) in [("frag_depth", 0.0), ("frag_depth, less", 0.0), ("frag_depth, greater", 0.5)] {
+    for (attribute, start) in
+        [("frag_depth", 0.0), ("frag_depth, less", 0.0), ("frag_depth, greater", 0.5)]
+    {
         let source = format!(
             "{COVER} struct Output {{ @builtin({attribute}) depth: f32, @location(0) color: vec4f }}
             @fragment fn main(@builtin(position) at: vec4f) -> Output {{
@@ -165,7 +168,8 @@ fn fragments_write_depth() {
             }}"
         );
         let draw = Draw { depth: Some(wgpu::CompareFunction::Less), ..Draw::default() };
-        Test::new(source).draw(&draw, |out| assert_eq!(out.depth(), picture(|x, _| start + (x + 0.5) / 8.0)));
+        Test::new(source)
+            .draw(&draw, |out| assert_eq!(out.depth(), picture(|x, _| start + (x + 0.5) / 8.0)));
     }
 }
 
@@ -210,13 +214,14 @@ fn a_discarded_fragment_writes_nothing_more_but_still_helps() {
         }}"
     );
     let image = Image::new(TextureFormat::R32Uint, [4, 4, 1], &[0u32; 16]);
-    let test = Test::new(source).buffer(0, 0, &[0u32; 32]).buffer(0, 1, &[0u32]).texture(0, 2, image);
-    // DXC's SPIR-V ends a discarded invocation, which Direct3D does not.
+    let test =
+        Test::new(source).buffer(0, 0, &[0u32; 32]).buffer(0, 1, &[0u32]).texture(0, 2, image);
     test.draw(&Draw::default(), |out| {
         let is_kept = |x: f32| x % 2.0 == 0.0;
         assert_eq!(out.buffer::<[u32; 2]>(0, 0), picture(|x, _| [1, 2 * u32::from(is_kept(x))]));
         assert_eq!(out.buffer::<u32>(0, 1), [8]);
         assert_eq!(out.texture::<u32>(0, 2), picture(|x, _| 3 * u32::from(is_kept(x))));
+        // DXC's SPIR-V may end a discarded invocation, which Direct3D does not.
         if out.route == Route::Spirv {
             let color = |x, _| if is_kept(x) { [2.0 * x + 2.0, 3.0, 2.0, 1.0] } else { [0.0; 4] };
             assert_eq!(out.target::<[f32; 4]>(0), picture(color));
@@ -268,9 +273,12 @@ fn a_second_source_blends() {
     };
     let blend = Some(wgpu::BlendState { color: component, alpha: component });
     let targets = vec![wgpu::ColorTargetState { blend, ..TextureFormat::Rgba8Unorm.into() }];
-    Test::new(source).draw(&Draw { targets, clear: wgpu::Color::WHITE, ..Draw::default() }, |out| {
-        assert_eq!(out.target::<[u8; 4]>(0), [[102, 102, 153, 255]; 16]);
-    });
+    Test::new(source).draw(
+        &Draw { targets, clear: wgpu::Color::WHITE, ..Draw::default() },
+        |out| {
+            assert_eq!(out.target::<[u8; 4]>(0), [[102, 102, 153, 255]; 16]);
+        },
+    );
 }
 
 #[test]
@@ -298,7 +306,11 @@ fn y_can_be_flipped() {
         @fragment fn fragment(in: Varyings) -> @location(0) vec4f { return vec4(in.y); }";
     for (options, up) in [("{}", 1.0), (r#"{"flip_y": true}"#, -1.0)] {
         pipeline("", source).options(options).draw(&Draw::default(), |out| {
-            assert_close(&out.target(0), picture(|_, y| [up * (0.75 - y / 2.0); 4]).as_flattened(), 1e-5);
+            assert_close(
+                &out.target(0),
+                picture(|_, y| [up * (0.75 - y / 2.0); 4]).as_flattened(),
+                1e-5,
+            );
         });
     }
 }
@@ -341,6 +353,7 @@ fn entry_points_of_every_stage_share_one_module() {
         assert_eq!(out.buffer::<f32>(0, 1), [3.0, 4.0, 0.0, 0.0]);
     });
     for (entry_point, expected) in [("count", [4.0, 8.0]), ("twice", [2.0, 4.0])] {
-        test(entry_point).dispatch([1, 1, 1], |out| assert_eq!(out.buffer::<f32>(0, 1)[2..], expected));
+        test(entry_point)
+            .dispatch([1, 1, 1], |out| assert_eq!(out.buffer::<f32>(0, 1)[2..], expected));
     }
 }

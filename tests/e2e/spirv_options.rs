@@ -67,10 +67,19 @@ fn each_option_adds_or_removes_its_code_in_every_version() {
             } else {
                 tools::validate_spirv(&changed);
             }
-            let variables = |words| text(words).lines().filter(|it| !it.contains("OpTypePointer")).collect::<Vec<_>>().join("\n");
+            let variables = |words| {
+                text(words)
+                    .lines()
+                    .filter(|it| !it.contains("OpTypePointer"))
+                    .collect::<Vec<_>>()
+                    .join("\n")
+            };
             let (default, changed) = (variables(&default), variables(&changed));
             assert!(added.is_none_or(|it| changed.contains(it) && !default.contains(it)), "{key}");
-            assert!(removed.is_none_or(|it| default.contains(it) && !changed.contains(it)), "{key}");
+            assert!(
+                removed.is_none_or(|it| default.contains(it) && !changed.contains(it)),
+                "{key}"
+            );
         }
     }
 }
@@ -113,11 +122,14 @@ fn names_are_kept_unless_they_are_stripped() {
 #[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
 fn debug_information_holds_the_whole_source_and_its_lines() {
     // Longer than one instruction, with characters that a cut must not split.
-    let source = format!("{SOURCE}\n{}", format!("//{}\n", "é€".repeat(100)).repeat(1200));
+    let source = format!("{SOURCE} /* {} */", "é€".repeat(120_000));
     let words = translate(&source, r#"{"debug_info": true}"#);
     tools::validate_spirv(&words);
     let module = rspirv::dr::load_words(&words).unwrap();
-    let mut strings = module.debug_string_source.iter().map(|it| it.operands.last().unwrap().unwrap_literal_string());
+    let mut strings = module
+        .debug_string_source
+        .iter()
+        .map(|it| it.operands.last().unwrap().unwrap_literal_string());
     assert_eq!(strings.next(), Some("shaders/a.wgsl"));
     assert!(strings.collect::<String>() == source);
 

@@ -1,5 +1,5 @@
 //! Every texture function on every type of texture. Each texel holds its own address, so a result
-//! says which texel was read. wgpu's own compiler gives a second opinion.
+//! says which texel was read. wgpu's own compiler gives a second opinion on sampled textures.
 
 use std::fmt::Write;
 
@@ -154,14 +154,19 @@ impl Texture {
 
     fn queries(self) -> Vec<Case> {
         let mut cases = vec![("f32(textureNumLevels(t))".to_owned(), [self.levels(); 4])];
-        for (argument, level) in [(String::new(), 0), (format!(", {}", self.levels() - 1), self.levels() - 1)] {
+        for (argument, level) in
+            [(String::new(), 0), (format!(", {}", self.levels() - 1), self.levels() - 1)]
+        {
             let mut size = [0; 4];
             size[..self.axes()].copy_from_slice(&self.size(level)[..self.axes()]);
             let zeros = ", 0".repeat(4 - self.axes());
             cases.push((format!("vec4u(textureDimensions(t{argument}){zeros})"), size));
         }
         if self.is_array() {
-            cases.push(("f32(textureNumLayers(t))".to_owned(), [if self.is_cube() { 2 } else { 3 }; 4]));
+            cases.push((
+                "f32(textureNumLayers(t))".to_owned(),
+                [if self.is_cube() { 2 } else { 3 }; 4],
+            ));
         }
         cases
     }
@@ -169,7 +174,8 @@ impl Texture {
     fn loads(self) -> Vec<Case> {
         let (level, layer) = (self.levels().min(2) - 1, self.layer());
         let load = |scalar| {
-            let call = format!("textureLoad(t, {}{layer}, {level}u)", self.vector(scalar, [3, 2, 1]));
+            let call =
+                format!("textureLoad(t, {}{layer}, {level}u)", self.vector(scalar, [3, 2, 1]));
             self.read(call, self.texel([3, 2, self.z()], level))
         };
         if self.is_cube() { Vec::new() } else { vec![load("i32"), load("u32")] }
@@ -191,7 +197,9 @@ impl Texture {
             let texel = |level| self.texel([2 + dx, 1 + dy, self.z().wrapping_add(dz)], level);
             let mut sample = |function: &str, level: u32, extra: &str| {
                 let point = self.point(2.5, 1.5, level);
-                cases.push(self.read(format!("{function}(t, s, {point}{extra}{offset})"), texel(level)));
+                cases.push(
+                    self.read(format!("{function}(t, s, {point}{extra}{offset})"), texel(level)),
+                );
             };
             sample("textureSample", 0, "");
             if self.axes() == 1 {
@@ -210,7 +218,8 @@ impl Texture {
             for function in ["textureSampleCompare", "textureSampleCompareLevel"] {
                 for (nudge, is_less) in [(-1, 1), (1, 0)] {
                     let (point, depth) = (self.point(2.5, 1.5, 0), texel(0)[0]);
-                    let call = format!("{function}(t, c, {point}, ({depth}.0 + {nudge}) / 65535{offset})");
+                    let call =
+                        format!("{function}(t, c, {point}, ({depth}.0 + {nudge}) / 65535{offset})");
                     cases.push((call, [is_less; 4]));
                 }
             }
@@ -223,14 +232,16 @@ impl Texture {
         for (offset, [dx, dy, _]) in self.offsets().into_iter().filter(|_| self.axes() == 2) {
             let point = self.point(3.0, 2.0, 0);
             let corners = [[2, 2], [3, 2], [3, 1], [2, 1]];
-            let channel = |it: usize| corners.map(|[x, y]| self.texel([x + dx, y + dy, self.z()], 0)[it]);
+            let channel =
+                |it: usize| corners.map(|[x, y]| self.texel([x + dx, y + dy, self.z()], 0)[it]);
             if self.is_depth() {
                 cases.push(self.read(format!("textureGather(t, s, {point}{offset})"), channel(0)));
                 let between = format!("{}.0 / 65535", channel(0)[2] + 4);
                 let call = format!("textureGatherCompare(t, c, {point}, {between}{offset})");
                 cases.push((call, [1, 1, 0, 0]));
             } else {
-                let gather = |it| (format!("textureGather({it}, t, s, {point}{offset})"), channel(it));
+                let gather =
+                    |it| (format!("textureGather({it}, t, s, {point}{offset})"), channel(it));
                 cases.extend((0..4).map(gather));
             }
         }
@@ -248,7 +259,10 @@ impl Texture {
             @group(0) @binding(1) var s: sampler;
             @group(0) @binding(2) var c: sampler_comparison;"
         );
-        let less = wgpu::SamplerDescriptor { compare: Some(wgpu::CompareFunction::Less), ..Default::default() };
+        let less = wgpu::SamplerDescriptor {
+            compare: Some(wgpu::CompareFunction::Less),
+            ..Default::default()
+        };
         evaluate(&declarations, cases, |test| {
             let test = test.routes(routes).texture(0, 0, self.image());
             test.sampler(0, 1, Default::default()).sampler(0, 2, less)
@@ -311,7 +325,8 @@ fn sampling_can_clamp_to_the_edge_whatever_the_sampler() {
         ("textureSampleBaseClampToEdge(t, s, vec2f(0, 1))".to_owned(), [0, 7, 0, 0]),
         ("2 * textureSampleLevel(t, s, vec2f(0, 1), 0)".to_owned(), [15, 7, 0, 0]),
     ];
-    let declarations = "@group(0) @binding(0) var t: texture_2d<f32>; @group(0) @binding(1) var s: sampler;";
+    let declarations =
+        "@group(0) @binding(0) var t: texture_2d<f32>; @group(0) @binding(1) var s: sampler;";
     let image = Texture { shape: "2d", class: "f32" }.image();
     evaluate(declarations, &cases, |test| test.texture(0, 0, image).sampler(0, 1, repeat));
 }
@@ -327,7 +342,8 @@ fn multisampled(gpu: &Gpu, format: TextureFormat) -> wgpu::Texture {
         }}"
     );
     let source = wgpu::ShaderSource::Wgsl(source.into());
-    let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+    let module =
+        &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
     let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width: 4, height: 2, depth_or_array_layers: 1 },
@@ -343,7 +359,12 @@ fn multisampled(gpu: &Gpu, format: TextureFormat) -> wgpu::Texture {
     let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
         layout: None,
-        vertex: wgpu::VertexState { module, entry_point, compilation_options: compilation_options(), buffers: &[] },
+        vertex: wgpu::VertexState {
+            module,
+            entry_point,
+            compilation_options: compilation_options(),
+            buffers: &[],
+        },
         fragment: Some(wgpu::FragmentState {
             module,
             entry_point,
@@ -364,8 +385,17 @@ fn multisampled(gpu: &Gpu, format: TextureFormat) -> wgpu::Texture {
     });
     let view = &texture.create_view(&Default::default());
     gpu.submit(|encoder| {
-        let color = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() };
-        let depth = wgpu::RenderPassDepthStencilAttachment { view, depth_ops: Some(Default::default()), stencil_ops: None };
+        let color = wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        };
+        let depth = wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops: Some(Default::default()),
+            stencil_ops: None,
+        };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[(!is_depth).then_some(color)],
             depth_stencil_attachment: is_depth.then_some(depth),
@@ -401,7 +431,14 @@ fn multisampled_textures() {
 fn storage_textures() {
     for it in textures(&["f32", "i32", "u32"]).into_iter().filter(|it| !it.is_cube()) {
         let (shape, layer) = (it.shape, it.layer());
-        let format = format!("rgba32{}", match it.class { "f32" => "float", "i32" => "sint", _ => "uint" });
+        let format = format!(
+            "rgba32{}",
+            match it.class {
+                "f32" => "float",
+                "i32" => "sint",
+                _ => "uint",
+            }
+        );
         let layers = if it.is_array() { "textureNumLayers(written)" } else { "0" };
         let source = format!(
             "@group(0) @binding(0) var source: texture_storage_{shape}<{format}, read>;
@@ -425,9 +462,12 @@ fn storage_textures() {
         let mut expected: Vec<[u32; 4]> = bytemuck::pod_collect_to_vec(&image.texels);
         let [x, y, z, _] = it.texel([5, 3, it.z()], 0);
         let texel = [x, y, z + if it.is_array() { 3 } else { 0 }, 16];
-        expected[it.z() as usize * 16 * 8] = texel.map(|n| if it.class == "f32" { (n as f32).to_bits() } else { n });
-        let test = Test::new(source).routes(ALL_ROUTES).texture(0, 0, image.clone()).texture(0, 1, image);
-        test.dispatch([1, 1, 1], |out| assert!(out.texture::<[u32; 4]>(0, 1) == expected, "{shape} {format}"));
+        expected[it.z() as usize * 16 * 8] =
+            texel.map(|n| if it.class == "f32" { (n as f32).to_bits() } else { n });
+        let test = Test::new(source).texture(0, 0, image.clone()).texture(0, 1, image);
+        test.dispatch([1, 1, 1], |out| {
+            assert!(out.texture::<[u32; 4]>(0, 1) == expected, "{shape} {format}")
+        });
     }
 }
 

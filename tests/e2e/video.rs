@@ -61,7 +61,12 @@ const BT2020: [f32; 2] = [0.2627, 0.0593];
 
 /// Reads a rectangle of `size` texels, and compares each with `expected`.
 #[track_caller]
-fn check(frame: Frame, planes: [Image; 2], size: [u32; 2], expected: impl Fn(u32, u32) -> [f32; 4]) {
+fn check(
+    frame: Frame,
+    planes: [Image; 2],
+    size: [u32; 2],
+    expected: impl Fn(u32, u32) -> [f32; 4],
+) {
     let expected = grid(size, |x, y| [expected(x, y); 2]);
     let [plane0, plane1] = planes;
     // With no option, the new resources follow the last binding of the group.
@@ -79,7 +84,8 @@ fn check(frame: Frame, planes: [Image; 2], size: [u32; 2], expected: impl Fn(u32
 #[test]
 #[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
 fn nv12_becomes_rgb_in_each_standard_and_range() {
-    let standards = [(Standard::Bt601, [0.299, 0.114]), (Standard::Bt709, BT709), (Standard::Bt2020, BT2020)];
+    let standards =
+        [(Standard::Bt601, [0.299, 0.114]), (Standard::Bt709, BT709), (Standard::Bt2020, BT2020)];
     for (standard, weights) in standards {
         for range in [Range::Full, Range::Limited] {
             let frame = Frame::nv12(8, 6, standard, range);
@@ -136,14 +142,16 @@ fn to_light(transfer: Transfer, signal: [f32; 3]) -> [f32; 3] {
             let power = it.powf(1.0 / 78.84375);
             ((power - 0.835_937_5) / (18.851_563 - 18.6875 * power)).powf(1.0 / 0.159_301_76)
         }),
-        _ => signal.map(|it| if it < 0.081 { it / 4.5 } else { ((it + 0.099) / 1.099).powf(1.0 / 0.45) }),
+        _ => signal
+            .map(|it| if it < 0.081 { it / 4.5 } else { ((it + 0.099) / 1.099).powf(1.0 / 0.45) }),
     }
 }
 
 #[test]
 #[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
 fn each_transfer_function_and_a_wide_gamut_convert_to_srgb() {
-    let gamut = [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]];
+    let gamut =
+        [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]];
     let encode = |light: f32| match light.abs() {
         ..0.003_130_8 => 12.92 * light,
         magnitude => light.signum() * (1.055 * magnitude.powf(1.0 / 2.4) - 0.055),

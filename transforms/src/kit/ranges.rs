@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::Root;
 use crate::sem::{
-    BinaryOp, BlockId, Builtin, BuiltinValue, ConstId, ExprId, ExprKind, Function, GlobalId, Io, LocalId, LocalKind,
-    Loop, Module, Scalar, Stmt, StmtId, Type, TypeId, UnaryOp, Uses, index_of,
+    BinaryOp, BlockId, Builtin, BuiltinValue, ConstId, ExprId, ExprKind, Function, GlobalId, Io,
+    LocalId, LocalKind, Loop, Module, Scalar, Stmt, StmtId, Type, TypeId, UnaryOp, Uses, index_of,
 };
 
 /// The least and the greatest value that an integer, or any component of a vector, can have.
@@ -106,7 +106,8 @@ impl<'a> Ranges<'a> {
 
     /// Whether `index` is the counter of a loop over the runtime-sized array of `variable`.
     pub(crate) fn is_index_into(&self, index: ExprId, variable: GlobalId) -> bool {
-        self.variable(index).is_some_and(|it| self.locals[index_of(it)].index_into == Some(variable))
+        self.variable(index)
+            .is_some_and(|it| self.locals[index_of(it)].index_into == Some(variable))
     }
 
     /// The variable whose runtime-sized array has the length `id`, or at least that length.
@@ -116,7 +117,9 @@ impl<'a> Ranges<'a> {
             id = length;
         }
         match exprs[id].kind {
-            ExprKind::Local(local) if exprs.ty(id).is_integer() => self.locals[index_of(local)].length_of,
+            ExprKind::Local(local) if exprs.ty(id).is_integer() => {
+                self.locals[index_of(local)].length_of
+            }
             ExprKind::Builtin { builtin: Builtin::ArrayLength, args } => {
                 let Root::Global(global) = Root::of(exprs, exprs[args][0])? else { return None };
                 // A `buffer` has as many arrays as it has views.
@@ -248,7 +251,7 @@ impl<'a> Ranges<'a> {
             && self.function.exprs.ty(value).is_integer()
         {
             let (range, length_of) = (Some(self.of(value)), self.length_of(value));
-self.locals[index_of(local)] = LocalFacts { range, length_of, ..LocalFacts::default() };
+            self.locals[index_of(local)] = LocalFacts { range, length_of, ..LocalFacts::default() };
         }
     }
 
@@ -267,7 +270,9 @@ self.locals[index_of(local)] = LocalFacts { range, length_of, ..LocalFacts::defa
             _ => whole,
         };
         let index_into = self.length_of(bound).filter(|_| test == Less && start.min >= 0);
-        let known = |range| (counter, LocalFacts { range: Some(range), index_into, ..LocalFacts::default() });
+        let known = |range| {
+            (counter, LocalFacts { range: Some(range), index_into, ..LocalFacts::default() })
+        };
         let (bound, step) = (self.of(bound), self.of(step));
         let inside = match test {
             Less => Range::new(start.min, bound.max - 1),

@@ -25,7 +25,8 @@ fn floats_and_constant_divisors_need_no_guard() {
 
 #[test]
 fn positive_divisors_need_no_guard() {
-    let source = "fn f(a: i32, n: u32) { for (var i = 1; i < a; i++) { _ = a / i; } _ = n % max(n, 2); }";
+    let source =
+        "fn f(a: i32, n: u32) { for (var i = 1; i < a; i++) { _ = a / i; } _ = n % max(n, 2); }";
     assert_unchanged(source, &GuardDivision::default());
 }
 
