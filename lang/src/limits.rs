@@ -16,8 +16,6 @@ pub const PARAMETERS: usize = 255;
 pub const CASE_SELECTORS: usize = 16_383;
 /// Arguments of one array constructor.
 pub const ARRAY_ARGUMENTS: usize = 32_767;
-/// Elements of an array outside the `storage` address space.
-pub const ARRAY_ELEMENTS: u32 = 65_535;
 /// Bytes of one value, and of one variable that is not a buffer.
 pub const VALUE_BYTES: u32 = 16 << 20;
 /// Errors and warnings from one run.

@@ -112,6 +112,8 @@ fn the_deepest_expression_fits_in_the_deepest_statement() {
 fn parentheses_and_comments_have_no_limit_of_their_own() {
     works(expression(HUGE, "(", "out", ")"));
     works(shader(&nest(HUGE, "/*", "", "*/"), ""));
+    works(shader(&"// é\n".repeat(HUGE), ""));
+    works(shader(&format!("// {0}\nconst {0} = 1;", "é".repeat(HUGE)), ""));
 }
 
 #[test]

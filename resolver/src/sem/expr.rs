@@ -257,20 +257,9 @@ impl Exprs {
 
     /// Calls `visit` with each expression in the tree at `root`, in the order that they run:
     /// operands before what uses them.
-    #[inline]
     pub fn walk(&self, root: ExprId, visit: &mut impl FnMut(ExprId, &Expr)) {
-        use ExprKind::{Const, Global, Local, Override};
-        let expr = &self.nodes[root];
-        // Half of all nodes are leaves, and this spares them a call.
-        if !matches!(expr.kind, Const { .. } | Override(_) | Global(_) | Local(_)) {
-            self.walk_operands(root, visit);
-        }
-        visit(root, expr);
-    }
-
-    #[inline(never)]
-    fn walk_operands(&self, id: ExprId, visit: &mut impl FnMut(ExprId, &Expr)) {
-        self.for_each_operand(id, |operand| self.walk(operand, visit));
+        self.for_each_operand(root, |operand| self.walk(operand, visit));
+        visit(root, &self.nodes[root]);
     }
 
     /// Every node, those that the tree no longer reaches too. It is much quicker than a walk, so
