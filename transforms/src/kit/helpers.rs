@@ -3,8 +3,8 @@
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
-use smalt_resolver::{Item, import};
 
+use super::{Item, import};
 use crate::sem::{FunctionId, Module};
 use crate::{Diagnostic, Result};
 

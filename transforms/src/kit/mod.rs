@@ -29,5 +29,6 @@ pub use expressions::{Operand, Operands};
 pub use helpers::Helpers;
 pub use hoist::Hoisted;
 pub(crate) use ranges::Ranges;
+pub use smalt_resolver::{Item, import};
 pub use specializer::{Specializer, specialize_by_stage};
 pub use stage_io::{inputs, outputs};
