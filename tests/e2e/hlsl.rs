@@ -24,9 +24,7 @@ fn every_snapshot_compiles_without_warnings() {
             let output =
                 module.to_hlsl(Request::new().options(&options(&json)).reflect(true)).unwrap();
             for it in output.reflection.unwrap().entry_points {
-                let warnings =
-                    tools::compile_dxil(&output.code, &it.name, it.stage, &["-HV", year]);
-                assert_eq!(warnings, "", "in:\n{}", output.code.text);
+                tools::compile_dxil(&output.code, &it.name, it.stage, &["-HV", year, "-WX"]);
             }
         }
     }

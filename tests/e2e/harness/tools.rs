@@ -34,15 +34,10 @@ pub fn validate_spirv_with(words: &[u32], arguments: &[&str]) {
     assert!(output.status.success(), "spirv-val: {}", String::from_utf8_lossy(&output.stderr));
 }
 
-/// Compiles one entry point to DXIL at the shader model that Smalt reports, and returns DXC's
-/// warnings.
+/// Asserts that one entry point compiles to DXIL at the shader model that Smalt reports.
 #[track_caller]
-pub fn compile_dxil(hlsl: &Hlsl, entry_point: &str, stage: Stage, arguments: &[&str]) -> String {
-    let arguments = [arguments, &["-Wno-ignored-attributes"]].concat();
-    let (_, messages) = dxc(hlsl, entry_point, stage, &arguments);
-    // Only Direct3D needs the signature, which a separate library makes.
-    let warnings = messages.lines().filter(|line| !line.contains("DXIL signing library"));
-    warnings.collect::<Vec<_>>().join("\n").trim().to_owned()
+pub fn compile_dxil(hlsl: &Hlsl, entry_point: &str, stage: Stage, arguments: &[&str]) {
+    dxc(hlsl, entry_point, stage, arguments);
 }
 
 /// Compiles one entry point with DXC's SPIR-V back end, set to behave as Direct3D does.
@@ -58,12 +53,12 @@ pub fn compile_spirv(hlsl: &Hlsl, entry_point: &str, stage: Stage, arguments: &[
         "-fvk-use-dx-position-w",
         "-fvk-support-nonzero-base-instance",
     ];
-    let (binary, _) = dxc(hlsl, entry_point, stage, &[arguments, &as_direct3d].concat());
+    let binary = dxc(hlsl, entry_point, stage, &[arguments, &as_direct3d].concat());
     bytemuck::pod_collect_to_vec(&binary)
 }
 
 #[track_caller]
-fn dxc(hlsl: &Hlsl, entry_point: &str, stage: Stage, arguments: &[&str]) -> (Vec<u8>, String) {
+fn dxc(hlsl: &Hlsl, entry_point: &str, stage: Stage, arguments: &[&str]) -> Vec<u8> {
     static DXC: OnceLock<Dxc> = OnceLock::new();
     let dxc = DXC.get_or_init(|| {
         Dxc::new(std::env::var_os("SMALT_DXC").map(Into::into))
@@ -82,7 +77,7 @@ fn dxc(hlsl: &Hlsl, entry_point: &str, stage: Stage, arguments: &[&str]) -> (Vec
         library.get_blob_as_string(&text).unwrap().trim_end_matches('\0').to_owned()
     };
     match compiler.compile(&source, "shader.hlsl", entry_point, &profile, &arguments, None, &[]) {
-        Ok(result) => (result.get_result().unwrap().to_vec(), messages(&result)),
+        Ok(result) => result.get_result().unwrap().to_vec(),
         Err((result, _)) => panic!("DXC refused:\n{}\n{}", hlsl.text, messages(&result)),
     }
 }

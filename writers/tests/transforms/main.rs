@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod control_flow;
+mod direct3d;
 mod interface;
 mod kit;
 mod limits;
