@@ -55,7 +55,9 @@ pub use translate::to_wgsl;
 /// What only SPIR-V has.
 #[cfg(feature = "spirv")]
 pub mod spirv {
-    pub use smalt_writers::spirv::{DepthRangeOffsets, Options, StorageImageFormat, Version};
+    pub use smalt_writers::spirv::{
+        DepthRangeOffsets, Options, Reconvergence, StorageImageFormat, Version,
+    };
 }
 
 /// What only HLSL has.

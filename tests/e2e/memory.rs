@@ -176,6 +176,7 @@ fn a_swizzle_is_assigned_through_one_evaluation() {
         v[1].xz += vec2(next());
         v[1].wx[input[0]] += 100;
         v[1].zy.x *= 2;
+        v[1].yzwx = v[1];
         output[0] = v[1].x; output[1] = v[1].y; output[2] = v[1].z; output[3] = v[1].w;";
-    check(declarations, body, &[1], &[103, 10, 10, 20]);
+    check(declarations, body, &[1], &[20, 103, 10, 10]);
 }

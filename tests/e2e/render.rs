@@ -142,6 +142,45 @@ fn samples_have_their_own_index_position_and_mask() {
 
 #[test]
 #[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
+fn every_sample_can_have_the_position_of_its_pixel() {
+    let source = "
+        @group(0) @binding(0) var<storage, read_write> seen: array<vec4f, 4>;
+        @vertex fn vertex(@builtin(vertex_index) n: u32) -> @builtin(position) vec4f {
+            return vec4(corner(n).xy, f32(n == 2), 1) * select(1.0, 2.0, n == 1);
+        }
+        @fragment
+        fn fragment(@builtin(position) at: vec4f, @builtin(sample_index) n: u32) -> @location(0) vec4f {
+            seen[n] = at;
+            return vec4f();
+        }";
+    let targets = vec![TextureFormat::Rgba8Unorm.into()];
+    let test = pipeline("", source).routes(&[Route::Spirv]).buffer(0, 0, &[0f32; 16]);
+    let test = test.options(r#"{"spirv": {"center_position": true}}"#);
+    test.draw(&Draw { size: [1, 1], samples: 4, targets, ..Draw::default() }, |out| {
+        // The centre is a quarter of the way to each of the far corners.
+        assert_close(&out.buffer(0, 0), &[0.5, 0.5, 0.25, 0.875].repeat(4), 1e-5);
+    });
+}
+
+#[test]
+#[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
+fn a_discarded_fragment_leaves_a_retry_loop() {
+    let source = format!(
+        "{COVER} @group(0) @binding(0) var<storage, read_write> total: atomic<u32>;
+        @fragment fn main(@builtin(position) at: vec4f) -> @location(0) vec4f {{
+            if at.x > 1 {{ discard; }}
+            loop {{
+                let old = atomicLoad(&total);
+                if atomicCompareExchangeWeak(&total, old, old + 1).exchanged {{ return vec4f(); }}
+            }}
+        }}"
+    );
+    let test = Test::new(source).routes(&[Route::Spirv]).buffer(0, 0, &[0u32]);
+    test.draw(&Draw::default(), |out| assert_eq!(out.buffer::<u32>(0, 0), [4]));
+}
+
+#[test]
+#[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
 fn clip_distances_cut_the_triangle() {
     let source = "
         struct Clipped { @builtin(position) at: vec4f, @builtin(clip_distances) planes: array<f32, 5> }

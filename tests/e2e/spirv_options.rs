@@ -10,7 +10,7 @@ const SOURCE: &str = "enable f16;
 @group(0) @binding(1) var<storage, read_write> data: array<u32>;
 @group(0) @binding(2) var image: texture_storage_1d<r32uint, read_write>;
 var<workgroup> tile: array<u32, 4>;
-var<private> unused: f32;
+var<workgroup> total: u32;
 
 @vertex fn vertex() -> @builtin(position) vec4f { return turn[0].xyxy; }
 
@@ -20,7 +20,7 @@ var<private> unused: f32;
     tile[n] += data[n] / data[0];
     workgroupBarrier();
     storageBarrier();
-    while tile[0] == 7 {}
+    while total == 7 {}
     data[n] = dot4U8Packed(tile[3 - n], 0x0101) + textureLoad(image, n).x;
 }";
 
@@ -82,6 +82,30 @@ fn each_option_adds_or_removes_its_code_in_every_version() {
             );
         }
     }
+}
+
+#[test]
+#[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
+fn reconvergence_is_an_execution_mode() {
+    for (value, mode, stages) in [
+        ("subgroup", "SubgroupUniformControlFlowKHR", 2),
+        ("maximal", "MaximallyReconvergesKHR", 3),
+    ] {
+        let words = translate(SOURCE, &format!(r#"{{"spirv": {{"reconvergence": "{value}"}}}}"#));
+        tools::validate_spirv(&words);
+        assert_eq!(text(&words).matches(mode).count(), stages);
+    }
+}
+
+#[test]
+fn every_uniform_can_be_decomposed() {
+    let source = "@group(0) @binding(0) var<uniform> m: mat4x4f;
+        @vertex fn main() -> @builtin(position) vec4f { return m[0]; }";
+    assert!(text(&translate(source, "{}")).contains("OpTypeMatrix"));
+    assert!(
+        !text(&translate(source, r#"{"spirv": {"decompose_uniforms": true}}"#))
+            .contains("OpTypeMatrix")
+    );
 }
 
 #[test]

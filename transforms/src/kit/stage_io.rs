@@ -86,8 +86,8 @@ impl Editor<'_> {
     pub fn compute_input(&mut self, param: LocalId, build: impl FnOnce(&mut Self) -> ExprId) {
         self.function.params.retain(|it| it.local != param);
         self.function.locals[param].kind = LocalKind::Let;
-        let value = build(self);
         self.move_to_start(self.function.body);
+        let value = build(self);
         self.emit(Stmt::Let { local: param, value });
     }
 

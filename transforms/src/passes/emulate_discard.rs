@@ -98,11 +98,23 @@ fn guard_calls(editor: &mut Editor, flag: GlobalId) {
             editor.remove(stmt);
         } else {
             editor.wrap(expr, |editor, call| {
-                let result = editor.declare_zeroed_var("result", editor.ty(call));
+                let skipped = skipped_result(editor, editor.ty(call));
+                let result = editor.declare_var("result", skipped);
                 unless_discarded(editor, flag, |editor| editor.assign(result, call));
                 editor.value(result)
             });
         }
+    }
+}
+
+/// What an atomic function gives a helper. An exchange claims success, so that a retry loop ends.
+fn skipped_result(editor: &mut Editor, ty: TypeId) -> ExprId {
+    match editor.module.types.as_struct(ty).map(|result| result.members[0].ty) {
+        Some(old_value) => {
+            let old_value = editor.zero(old_value);
+            editor.construct(ty, (old_value, true))
+        }
+        None => editor.zero(ty),
     }
 }
 

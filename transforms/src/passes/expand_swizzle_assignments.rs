@@ -1,8 +1,11 @@
+use smallvec::SmallVec;
+
 use crate::kit::Editor;
 use crate::sem::{ExprId, ExprKind, Function, Module, Uses};
 use crate::{Result, Transform};
 
-/// Turns an assignment to a swizzle into one assignment for each component.
+/// Turns an assignment to a swizzle into one for each component, or into one to the whole vector
+/// if it names them all.
 ///
 /// ```wgsl
 /// v.zx = pair();
@@ -29,14 +32,7 @@ impl Transform for ExpandSwizzleAssignments {
             });
             for stmt in assignments {
                 let (target, value) = editor.expand_store(stmt);
-                editor.share(target);
-                editor.share(value);
-                for position in 0..editor.ty(value).width().expect("a swizzle is a vector") {
-                    let target = component(editor, target, position);
-                    let value = editor.copy(value);
-                    let value = editor.member(value, position);
-                    editor.assign(target, value);
-                }
+                expand(editor, target, value);
                 editor.remove(stmt);
             }
             Ok(())
@@ -44,11 +40,26 @@ impl Transform for ExpandSwizzleAssignments {
     }
 }
 
-/// A new reference to one component of a vector, or of a swizzle of one.
-fn component(editor: &mut Editor, mut vector: ExprId, mut position: u32) -> ExprId {
+fn expand(editor: &mut Editor, target: ExprId, value: ExprId) {
+    let width = editor.ty(value).width().expect("a swizzle is a vector") as u8;
+    let (mut vector, mut components) = (target, SmallVec::<[u8; 4]>::from_iter(0..width));
     while let ExprKind::Swizzle { base, swizzle } = editor[vector].kind {
-        (vector, position) = (base, swizzle.components()[position as usize].into());
+        components.iter_mut().for_each(|it| *it = swizzle.components()[usize::from(*it)]);
+        vector = base;
     }
-    let vector = editor.copy(vector);
-    editor.member(vector, position)
+    if editor.ty(vector).store() == editor.ty(value) {
+        let mut inverse = [0, 1, 2, 3];
+        inverse[..components.len()].sort_by_key(|&position| components[usize::from(position)]);
+        let reordered = editor.swizzle(value, &inverse[..components.len()]);
+        editor.assign(vector, reordered);
+        return;
+    }
+    editor.share(vector);
+    editor.share(value);
+    for (component, position) in components.into_iter().zip(0..) {
+        let (vector, value) = (editor.copy(vector), editor.copy(value));
+        let (target, value) =
+            (editor.member(vector, component.into()), editor.member(value, position));
+        editor.assign(target, value);
+    }
 }

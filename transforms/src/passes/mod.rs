@@ -2,6 +2,7 @@
 
 mod bound_loops;
 mod builtins_to_varyings;
+mod center_position;
 mod check_buffer_views;
 mod clamp_conversions;
 mod clamp_frag_depth;
@@ -32,6 +33,7 @@ mod zero_workgroup_memory;
 
 pub use bound_loops::BoundLoops;
 pub use builtins_to_varyings::{BuiltinsToVaryings, ConvertedBuiltin};
+pub use center_position::CenterPosition;
 pub use check_buffer_views::CheckBufferViews;
 pub use clamp_conversions::ClampConversions;
 pub use clamp_frag_depth::ClampFragDepth;

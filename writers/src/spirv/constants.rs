@@ -53,11 +53,12 @@ impl Writer<'_> {
 
     /// The zero value of a type, which is one short instruction however large the type.
     pub(super) fn zero(&mut self, ty: TypeId) -> Id {
-        if ty.is_scalar() {
-            self.small(ty, 0)
-        } else {
-            self.unique_constant(Op::ConstantNull, ty, &[])
-        }
+        if ty.is_scalar() { self.small(ty, 0) } else { self.null(ty) }
+    }
+
+    /// Zero as `OpConstantNull`, the only initializer that workgroup memory may have.
+    pub(super) fn null(&mut self, ty: TypeId) -> Id {
+        self.unique_constant(Op::ConstantNull, ty, &[])
     }
 
     fn unique_constant(&mut self, op: Op, ty: TypeId, parts: &[Id]) -> Id {

@@ -10,11 +10,11 @@ use smalt_transforms::sem::{
     Sampling, Scalar, Stage, Symbol, TypeId, index_of,
 };
 
-use super::Version;
 use super::function::FunctionWriter;
 use super::operators::Value;
 use super::section::Id;
 use super::writer::{Words, Writer};
+use super::{Reconvergence, Version};
 
 /// The variables through which an entry point meets the other stages.
 #[derive(Default)]
@@ -151,6 +151,13 @@ impl Writer<'_> {
         let mut set = |mode: ExecutionMode, operands: &[u32]| {
             self.execution_modes.push_list(Op::ExecutionMode, [id, mode as u32], operands);
         };
+        match self.device.reconvergence {
+            Reconvergence::Default => {}
+            // Vulkan allows the mode only in a stage that has subgroup operations.
+            Reconvergence::Subgroup if entry_point.stage == Stage::Vertex => {}
+            Reconvergence::Subgroup => set(ExecutionMode::SubgroupUniformControlFlowKHR, &[]),
+            Reconvergence::Maximal => set(ExecutionMode::MaximallyReconvergesKHR, &[]),
+        }
         match entry_point.stage {
             Stage::Vertex => ExecutionModel::Vertex,
             Stage::Compute => {

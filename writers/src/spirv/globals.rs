@@ -74,7 +74,7 @@ impl Writer<'_> {
                 let value = self.module.exprs.constant(value);
                 Some(self.constant(value.expect("overrides have been substituted")))
             }
-            None => is_zeroed.then(|| self.zero(global.ty)),
+            None => is_zeroed.then(|| self.null(global.ty)),
         }
     }
 

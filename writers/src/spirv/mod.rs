@@ -21,7 +21,7 @@ use smalt_transforms::sem::{AddressSpace, Span, Traits};
 use smalt_transforms::*;
 
 use crate::{Output, Request};
-pub use options::{DepthRangeOffsets, Options, StorageImageFormat, Version};
+pub use options::{DepthRangeOffsets, Options, Reconvergence, StorageImageFormat, Version};
 
 /// Lowers a module that [`prepare`](crate::prepare) has made ready, and writes it.
 pub fn write(mut pipeline: Pipeline, request: &Request) -> Result<Output<Vec<u32>>> {
@@ -64,6 +64,7 @@ fn lower(pipeline: &mut Pipeline, options: &crate::Options) -> Result {
     let zeroes = safety.zero_workgroup_memory && !device.native_workgroup_zeroing;
     pipeline.run_if(zeroes, &ZeroWorkgroupMemory)?;
     pipeline.run(&ComputeLinearIndices)?;
+    pipeline.run_if(device.center_position, &CenterPosition)?;
     let host_values = match device.clamp_frag_depth {
         Some(at) => pipeline.run(&ClampFragDepth { min_offset: at.min, max_offset: at.max })?,
         None => Vec::new(),
@@ -74,10 +75,10 @@ fn lower(pipeline: &mut Pipeline, options: &crate::Options) -> Result {
 
     // From here on, every access to a buffer names its variable.
     pipeline.run(&SpecializePointerParameters { whole_variables_only: true })?;
-    let uniforms = if device.uniform_buffer_standard_layout {
-        Uniforms::None
-    } else {
-        Uniforms::RefusedByVulkan
+    let uniforms = match device {
+        Options { decompose_uniforms: true, .. } => Uniforms::All,
+        Options { uniform_buffer_standard_layout: true, .. } => Uniforms::None,
+        _ => Uniforms::RefusedByVulkan,
     };
     pipeline.run(&DecomposeBuffers { uniforms })?;
     if !host_values.is_empty() || has_f16_immediates(pipeline.module()) {

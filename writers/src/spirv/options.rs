@@ -15,6 +15,12 @@ pub struct Options {
     pub point_size: bool,
     /// Clamps `frag_depth` to a range that the host puts among the push constants.
     pub clamp_frag_depth: Option<DepthRangeOffsets>,
+    /// Keeps a fragment's `position` at the pixel's centre when the shader runs for each sample.
+    pub center_position: bool,
+    /// What the device promises about invocations that have diverged.
+    pub reconvergence: Reconvergence,
+    /// Declares every uniform buffer as an array of `vec4u`, whatever its layout.
+    pub decompose_uniforms: bool,
     /// The device has `shaderDemoteToHelperInvocation`, so `discard` need not be emulated.
     pub demote_to_helper: bool,
     /// The device has `shaderZeroInitializeWorkgroupMemory`, so an initializer does the zeroing.
@@ -66,6 +72,21 @@ pub enum StorageImageFormat {
     /// `Unknown`, which leaves the format to the bound view. The device must be able to read or
     /// write storage images without a format, as the shader does.
     Unknown,
+}
+
+/// When invocations that have taken different branches must come together again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum Reconvergence {
+    /// Only where the whole workgroup or draw was together before, as on any device.
+    #[default]
+    Default,
+    /// Where a subgroup was. The device has `shaderSubgroupUniformControlFlow`.
+    Subgroup,
+    /// As early as they can. The device has `shaderMaximalReconvergence`.
+    Maximal,
 }
 
 /// Where the viewport's depth range is among the push constants: two `f32`s.

@@ -10,7 +10,7 @@ use super::debug::Lines;
 use super::function::{FunctionWriter, Scratch};
 use super::section::{Id, LONGEST_INSTRUCTION, Section};
 use super::types::TypeIds;
-use super::{Options, Version};
+use super::{Options, Reconvergence, Version};
 use crate::{Output, Request};
 
 /// The id of the `GLSL.std.450` instruction set.
@@ -163,6 +163,12 @@ impl<'a> Writer<'a> {
             if self.device.version < core_since {
                 preamble.push_text(Op::Extension, &[], name, &[]);
             }
+        }
+        let mut extension = |name| preamble.push_text(Op::Extension, &[], name, &[]);
+        match self.device.reconvergence {
+            Reconvergence::Default => {}
+            Reconvergence::Subgroup => extension("SPV_KHR_subgroup_uniform_control_flow"),
+            Reconvergence::Maximal => extension("SPV_KHR_maximal_reconvergence"),
         }
         if self.uses_glsl {
             preamble.push_text(Op::ExtInstImport, &[GLSL], "GLSL.std.450", &[]);

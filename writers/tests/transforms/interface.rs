@@ -123,6 +123,19 @@ fn the_local_index_needs_no_computing() {
     assert_unchanged(source, &ComputeLinearIndices);
 }
 
+#[test]
+fn a_samples_position_is_centred() {
+    check!(
+        CenterPosition,
+        "@fragment fn main(@builtin(position) at: vec4f, @builtin(sample_index) n: u32) { _ = at; }"
+    );
+}
+
+#[test]
+fn a_pixels_position_is_centred_already() {
+    assert_unchanged("@fragment fn main(@builtin(position) at: vec4f) {}", &CenterPosition);
+}
+
 const VARYINGS: &str = "
     enable smalt_point_coord;
     struct Varyings { @builtin(position) at: vec4f, @location(0) tint: f32 }

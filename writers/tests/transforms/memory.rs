@@ -10,7 +10,7 @@ fn swizzle_assignments_are_expanded() {
         ExpandSwizzleAssignments,
         "var<private> v: array<vec4f, 2>;
         fn next() -> i32 { return 0; }
-        fn f() { v[next()].zx = v[0].xy; v[next()].wy += 1; }"
+        fn f() { v[next()].zx = v[0].xy; v[next()].wy += 1; v[1].yzwx = v[0]; }"
     );
 }
 
