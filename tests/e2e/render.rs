@@ -155,7 +155,7 @@ fn every_sample_can_have_the_position_of_its_pixel() {
         }";
     let targets = vec![TextureFormat::Rgba8Unorm.into()];
     let test = pipeline("", source).routes(&[Route::Spirv]).buffer(0, 0, &[0f32; 16]);
-    let test = test.options(r#"{"spirv": {"center_position": true}}"#);
+    let test = test.options(r#"{"spirv": {"center_position": 3}}"#);
     test.draw(&Draw { size: [1, 1], samples: 4, targets, ..Draw::default() }, |out| {
         // The centre is a quarter of the way to each of the far corners.
         assert_close(&out.buffer(0, 0), &[0.5, 0.5, 0.25, 0.875].repeat(4), 1e-5);

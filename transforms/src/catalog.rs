@@ -90,9 +90,6 @@ const CATALOG: &[NamedTransform] = &[
     named("compute_linear_indices", "Compute the linear compute indices from ids", |module| {
         ComputeLinearIndices.apply(module)
     }),
-    named("center_position", "Keep per-sample positions at pixel centres", |module| {
-        CenterPosition.apply(module)
-    }),
     named("emulate_discard", "Run on as a helper after discard", |module| {
         EmulateDiscard.apply(module)
     }),

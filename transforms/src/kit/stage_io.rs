@@ -2,8 +2,8 @@
 
 use super::{Arguments, Editor};
 use crate::sem::{
-    BuiltinValue, ExprId, Function, Io, Local, LocalId, LocalKind, Module, Param, Stmt, Symbol,
-    TypeId,
+    BuiltinValue, ExprId, Function, Io, Local, LocalId, LocalKind, Member, Module, Param, Stmt,
+    Struct, Symbol, TypeId,
 };
 
 /// The inputs of an entry point, with structs taken apart: name, type and attributes.
@@ -105,6 +105,42 @@ impl Editor<'_> {
             *slot = Param { local, io };
         }
         self.compute_input(param, |editor| build(editor, local));
+    }
+
+    /// Adds an output after those that there are, in a new struct. At each `return`, `build` makes its value,
+    /// and may [`copy`](Self::copy) those of the others.
+    pub fn add_output(
+        &mut self,
+        name: &str,
+        (ty, io): (TypeId, Io),
+        mut build: impl FnMut(&mut Self, &[ExprId]) -> ExprId,
+    ) {
+        let added = (self.module.names.intern(name), ty, io);
+        let members = outputs(self.module, &self.function).chain([added]).map(|(name, ty, io)| {
+            let mut member = Member::new(name, ty);
+            member.io = io;
+            member
+        });
+        let members: Vec<_> = members.collect();
+        let (old_count, was_struct) =
+            (members.len() as u32 - 1, self.function.result_io.is_empty());
+        let definition = Struct::new(self.module.names.intern("Outputs"), members);
+        let new_type = self.module.types.add_struct(definition);
+        (self.function.result, self.function.result_io) = (new_type, Io::default());
+
+        for stmt in self.find_stmts(|_, stmt| matches!(stmt, Stmt::Return(_))) {
+            let Stmt::Return(Some(result)) = self[stmt] else { continue };
+            self.move_before(stmt);
+            self.share(result);
+            let mut parts = Arguments::new();
+            for index in 0..old_count {
+                let whole = self.copy(result);
+                parts.push(if was_struct { self.member(whole, index) } else { whole });
+            }
+            parts.push(build(self, &parts));
+            let value = self.construct(new_type, &parts[..]);
+            self.replace(result, value);
+        }
     }
 
     /// At each `return`, replaces a builtin output with what `build` makes of it. `build` may

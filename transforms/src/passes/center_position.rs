@@ -1,23 +1,27 @@
-use crate::kit::{Editor, inputs};
+use crate::kit::{Editor, inputs, outputs};
 use crate::sem::{
     BinaryOp, Builtin, BuiltinValue, ExprId, Function, Io, LocalId, Module, Sampling, Stage,
+    Symbol, TypeId,
 };
-use crate::{Result, Transform};
+use crate::{Diagnostic, Result, Transform};
 
 /// Moves a fragment's `position` back to the pixel's centre in a shader that runs for each sample,
-/// where Vulkan gives the sample's own. All four components are linear on the screen, so their
-/// derivatives say how far each must move.
+/// where Vulkan may give the sample's own. Every vertex shader passes on its `w` to that end.
 ///
 /// ```wgsl
 /// @fragment fn main(@builtin(position) at: vec4f, @builtin(sample_index) n: u32) {}
 /// // becomes, in effect
-/// @fragment fn main(@builtin(position) raw: vec4f, @builtin(sample_index) n: u32) {
-///     let shift = floor(raw.xy) + 0.5 - raw.xy;
-///     let at = vec4(floor(raw.xy) + 0.5, raw.zw + dpdx(raw.zw) * shift.x + dpdy(raw.zw) * shift.y);
+/// @fragment fn main(@builtin(position) raw: vec4f, @location(7) clip_w: f32, ...) {
+///     let center = floor(raw.xy) + 0.5;
+///     let depth = raw.z + dot(vec2(dpdx(raw.z), dpdy(raw.z)), center - raw.xy);
+///     let at = vec4(center, depth, 1 / clip_w);
 /// }
 /// ```
-#[derive(Clone, Copy, Debug, Default)]
-pub struct CenterPosition;
+#[derive(Clone, Copy, Debug)]
+pub struct CenterPosition {
+    /// A location that both stages have free.
+    pub location: u32,
+}
 
 impl Transform for CenterPosition {
     type Output = ();
@@ -27,14 +31,53 @@ impl Transform for CenterPosition {
     }
 
     fn apply(&self, module: &mut Module) -> Result {
-        Editor::edit_each(module, runs_for_each_sample, |editor| {
-            if let Some(position) = editor.find_input(BuiltinValue::Position) {
-                let input =
-                    (editor.function.locals[position].ty, Io::builtin(BuiltinValue::Position));
-                editor.map_input(position, input, centered);
-            }
-            Ok(())
-        })
+        let is_vertex = |_: &Module, function: &Function| function.stage() == Some(Stage::Vertex);
+        Editor::edit_each(module, is_vertex, |editor| self.pass_w(editor))?;
+        Editor::edit_each(module, runs_for_each_sample, |editor| self.center(editor))
+    }
+}
+
+impl CenterPosition {
+    fn pass_w(&self, editor: &mut Editor) -> Result {
+        self.check_location(editor, outputs(editor.module, &editor.function))?;
+        let position = outputs(editor.module, &editor.function)
+            .position(|(.., io)| io.builtin == Some(BuiltinValue::Position))
+            .expect("a vertex shader has a position");
+        editor.add_output(
+            "clip_w",
+            (TypeId::F32, Io::location(self.location)),
+            |editor, outputs| {
+                let position = editor.copy(outputs[position]);
+                editor.member(position, 3)
+            },
+        );
+        Ok(())
+    }
+
+    fn center(&self, editor: &mut Editor) -> Result {
+        let Some(position) = editor.find_input(BuiltinValue::Position) else { return Ok(()) };
+        self.check_location(editor, inputs(editor.module, &editor.function))?;
+        let name = editor.module.names.intern("clip_w");
+        let clip_w = editor.function.add_param(name, TypeId::F32, Io::location(self.location));
+        let input = (editor.function.locals[position].ty, Io::builtin(BuiltinValue::Position));
+        editor.map_input(position, input, |editor, raw| centered(editor, raw, clip_w));
+        Ok(())
+    }
+
+    fn check_location(
+        &self,
+        editor: &Editor,
+        mut varyings: impl Iterator<Item = (Symbol, TypeId, Io)>,
+    ) -> Result {
+        let Some((name, ..)) = varyings.find(|(.., io)| io.location == Some(self.location)) else {
+            return Ok(());
+        };
+        let name = &editor.module.names[name];
+        let message = format!(
+            "`center_position` needs location {}, which `{name}` already has",
+            self.location
+        );
+        Err(Diagnostic::error(editor.function.span, message))
     }
 }
 
@@ -47,20 +90,23 @@ fn runs_for_each_sample(module: &Module, function: &Function) -> bool {
         && inputs(module, function).any(|(.., io)| is_of_a_sample(io))
 }
 
-fn centered(editor: &mut Editor, raw: LocalId) -> ExprId {
+/// Depth is linear on the screen, so its derivatives say how far it must move. The same would do
+/// for `w`, but drivers differ in where they take that.
+fn centered(editor: &mut Editor, raw: LocalId, clip_w: LocalId) -> ExprId {
     let xy = editor.swizzle(raw, &[0, 1]);
     let corner = editor.builtin(Builtin::Floor, [xy]);
     let center = editor.binary(corner, BinaryOp::Add, 0.5);
     let center = editor.declare_let("center", center);
 
-    let mut zw = editor.swizzle(raw, &[2, 3]);
+    let mut depth = editor.member(raw, 2);
     for (axis, derivative) in [(0, Builtin::Dpdx), (1, Builtin::Dpdy)] {
         let (to, from) = (editor.member(center, axis), editor.member(raw, axis));
         let shift = editor.binary(to, BinaryOp::Subtract, from);
-        let raw_zw = editor.swizzle(raw, &[2, 3]);
-        let slope = editor.builtin(derivative, [raw_zw]);
+        let raw_depth = editor.member(raw, 2);
+        let slope = editor.builtin(derivative, [raw_depth]);
         let change = editor.binary(slope, BinaryOp::Multiply, shift);
-        zw = editor.binary(zw, BinaryOp::Add, change);
+        depth = editor.binary(depth, BinaryOp::Add, change);
     }
-    editor.construct(editor.function.locals[raw].ty, (center, zw))
+    let w = editor.binary(1.0, BinaryOp::Divide, clip_w);
+    editor.construct(editor.function.locals[raw].ty, (center, depth, w))
 }

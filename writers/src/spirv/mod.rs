@@ -64,7 +64,9 @@ fn lower(pipeline: &mut Pipeline, options: &crate::Options) -> Result {
     let zeroes = safety.zero_workgroup_memory && !device.native_workgroup_zeroing;
     pipeline.run_if(zeroes, &ZeroWorkgroupMemory)?;
     pipeline.run(&ComputeLinearIndices)?;
-    pipeline.run_if(device.center_position, &CenterPosition)?;
+    if let Some(location) = device.center_position {
+        pipeline.run(&CenterPosition { location })?;
+    }
     let host_values = match device.clamp_frag_depth {
         Some(at) => pipeline.run(&ClampFragDepth { min_offset: at.min, max_offset: at.max })?,
         None => Vec::new(),

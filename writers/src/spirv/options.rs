@@ -15,8 +15,9 @@ pub struct Options {
     pub point_size: bool,
     /// Clamps `frag_depth` to a range that the host puts among the push constants.
     pub clamp_frag_depth: Option<DepthRangeOffsets>,
-    /// Keeps a fragment's `position` at the pixel's centre when the shader runs for each sample.
-    pub center_position: bool,
+    /// Keeps a fragment's `position` at the pixel's centre when the shader runs for each sample,
+    /// with the help of a varying at this location. Give it to both stages.
+    pub center_position: Option<u32>,
     /// What the device promises about invocations that have diverged.
     pub reconvergence: Reconvergence,
     /// Declares every uniform buffer as an array of `vec4u`, whatever its layout.

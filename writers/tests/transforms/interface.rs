@@ -126,14 +126,24 @@ fn the_local_index_needs_no_computing() {
 #[test]
 fn a_samples_position_is_centred() {
     check!(
-        CenterPosition,
-        "@fragment fn main(@builtin(position) at: vec4f, @builtin(sample_index) n: u32) { _ = at; }"
+        CenterPosition { location: 1 },
+        "struct Out { @location(0) uv: vec2f, @builtin(position) at: vec4f }
+        @vertex fn vertex(@location(0) p: vec4f) -> Out { return Out(p.xy, p); }
+        @fragment fn main(@builtin(position) at: vec4f, @builtin(sample_index) n: u32) { _ = at; }"
     );
 }
 
 #[test]
 fn a_pixels_position_is_centred_already() {
-    assert_unchanged("@fragment fn main(@builtin(position) at: vec4f) {}", &CenterPosition);
+    assert_unchanged(
+        "@fragment fn main(@builtin(position) at: vec4f) {}",
+        &CenterPosition { location: 1 },
+    );
+}
+
+#[test]
+fn centring_needs_a_free_location() {
+    refuses!(CenterPosition { location: 0 }, VARYINGS, "which `tint` already has");
 }
 
 const VARYINGS: &str = "
