@@ -2,6 +2,8 @@
 
 /// Bytes of source text.
 pub const SOURCE_BYTES: usize = 16 << 20;
+/// Tokens in the source, which bound the memory that checking it takes.
+pub const TOKENS: usize = 2_500_000;
 /// Levels of one expression tree. Each term of an unparenthesised sum is one level.
 pub const EXPRESSION_DEPTH: u32 = 512;
 /// Levels of nested statements. Each `else if` is one level.
@@ -18,5 +20,8 @@ pub const CASE_SELECTORS: usize = 16_383;
 pub const ARRAY_ARGUMENTS: usize = 32_767;
 /// Bytes of one value, and of one variable that is not a buffer.
 pub const VALUE_BYTES: u32 = 16 << 20;
+/// Dependencies in the uniformity analysis of one function: about one for each operator, and two
+/// for each variable that a branch or loop changes.
+pub const UNIFORMITY_EDGES: usize = 2_500_000;
 /// Errors and warnings from one run.
 pub const MESSAGES: usize = 100;

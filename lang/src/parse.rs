@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use lalrpop_util::ParseError;
+use logos::Logos;
 
 use crate::ast::Ast;
 use crate::build::Builder;
@@ -23,6 +24,11 @@ const RECOVERY_BUDGET: usize = 4_000_000;
 pub fn parse(source: &str) -> Result<Ast, Vec<Diagnostic>> {
     if source.len() > limits::SOURCE_BYTES {
         let message = format!("the source is over the limit of {} bytes", limits::SOURCE_BYTES);
+        return Err(vec![Diagnostic::error(Span::NONE, message)]);
+    }
+    // A token takes at least a byte, so only a huge source needs counting.
+    if source.len() > limits::TOKENS && Token::lexer(source).nth(limits::TOKENS).is_some() {
+        let message = format!("the source is over the limit of {} tokens", limits::TOKENS);
         return Err(vec![Diagnostic::error(Span::NONE, message)]);
     }
     if let Some(offset) = source.find('\0') {

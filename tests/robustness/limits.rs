@@ -186,6 +186,18 @@ fn lists_stop_at_their_limits() {
     is_refused(elements(limits::ARRAY_ARGUMENTS + 1), "arguments of a constructor");
 
     is_refused(" ".repeat(limits::SOURCE_BYTES + 1), "over the limit");
+    is_refused(";".repeat(limits::TOKENS + 1), "tokens");
+}
+
+#[test]
+fn many_variables_that_change_deep_inside_branches() {
+    let changes = |count| {
+        let inner =
+            nest(STATEMENT, "if out > 0 {", &lines(count, |i, _| format!("v{i} = out;")), "}");
+        shader("", &(lines(count, |i, _| format!("var v{i} = 0u;")) + &inner))
+    };
+    works(changes(200));
+    is_refused(changes(4000), "proving this function uniform");
 }
 
 /// The most output that a source of a few kilobytes may give.

@@ -97,7 +97,11 @@ impl Walker<'_> {
     #[inline(never)]
     fn call(&mut self, id: ExprId, callee: FunctionId, args: &[ExprId]) -> Node {
         let values: SmallVec<[Node; 8]> = args.iter().map(|&arg| self.value(arg)).collect();
-        self.apply_summary(id, callee, args, &values)
+        if self.graph.is_full() {
+            Node::UNIFORM
+        } else {
+            self.apply_summary(id, callee, args, &values)
+        }
     }
 
     #[inline(never)]

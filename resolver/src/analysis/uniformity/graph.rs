@@ -1,6 +1,6 @@
 //! The graph of one function.
 
-use smalt_lang::Severity;
+use smalt_lang::{Severity, limits};
 
 use crate::sem::{Builtin, Function, FunctionId, GlobalId, LocalId, Span};
 
@@ -129,6 +129,11 @@ impl Graph {
         self.link(node, first);
         self.link(node, second);
         node
+    }
+
+    /// Whether the graph is past its limit, and so need not be finished.
+    pub fn is_full(&self) -> bool {
+        self.edges.len() > limits::UNIFORMITY_EDGES
     }
 
     pub fn label(&self, node: Node) -> Label {

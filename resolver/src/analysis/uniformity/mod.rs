@@ -135,6 +135,9 @@ impl Analysis<'_> {
                 outputs: Vec::new(),
             };
             let (result, outputs) = walker.walk();
+            if graph.is_full() {
+                return self.diagnostics.push(report::too_complex(function));
+            }
             let (summary, failures) = Summary::of(&mut graph, function, result, &outputs);
             summaries[index_of(id)] = summary;
             for failure in failures {

@@ -1,6 +1,6 @@
 //! Explaining a uniformity failure.
 
-use smalt_lang::Diagnostic;
+use smalt_lang::{Diagnostic, limits};
 
 use super::graph::{Need, Requirement, Source};
 use super::summary::Failure;
@@ -48,6 +48,13 @@ pub(super) fn explain(module: &Module, function: &Function, failure: &Failure) -
     diagnostic
         .with_note(place, format!("{subject} may differ between invocations"))
         .with_optional_help(help(builtin, source))
+}
+
+pub(super) fn too_complex(function: &Function) -> Diagnostic {
+    let limit = limits::UNIFORMITY_EDGES;
+    let message = format!("proving this function uniform is over the limit of {limit} steps");
+    Diagnostic::error(function.span, message)
+        .with_help("split it, or nest its statements less deeply")
 }
 
 fn help(builtin: Builtin, source: Source) -> Option<&'static str> {

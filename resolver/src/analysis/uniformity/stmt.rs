@@ -208,6 +208,9 @@ impl Walker<'_> {
     /// Gives each outer variable that the loop may write a node for its value at the loop's start.
     #[inline(never)]
     fn carry_variables(&mut self, it: Loop) -> Vec<(LocalId, Node)> {
+        if self.graph.is_full() {
+            return Vec::new();
+        }
         let Function { exprs, stmts, .. } = self.function;
         let mut written = Vec::new();
         let mut note = |view: ExprId| {

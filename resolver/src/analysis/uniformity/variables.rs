@@ -18,6 +18,8 @@ pub(super) struct Variables {
     undo: Vec<Change>,
     /// Every change, those that take one back included.
     journal: Vec<Change>,
+    /// For each local, the last join whose part of the journal was found to mention it.
+    mentioned_in: Vec<u32>,
     /// The merged value of a variable at a join.
     merged: FxHashMap<(u32, LocalId), Node>,
     joins: u32,
@@ -32,6 +34,7 @@ pub(super) struct Variables {
 pub(super) struct Join {
     id: u32,
     undo_length: usize,
+    journal_start: usize,
     journal_read: usize,
     /// Locals from this index on are out of scope at the join.
     visible: usize,
@@ -43,6 +46,7 @@ impl Variables {
     pub fn reset(&mut self, locals: usize) {
         self.values.clear();
         self.values.resize(locals, Node::UNIFORM);
+        self.mentioned_in.resize(locals, 0);
         self.undo.clear();
         self.journal.clear();
         self.declared = 0;
@@ -78,6 +82,7 @@ impl Variables {
         Join {
             id: self.joins,
             undo_length: self.undo.len(),
+            journal_start: self.journal.len(),
             journal_read: self.journal.len(),
             visible: self.declared,
             has_arrivals: false,
@@ -92,6 +97,9 @@ impl Variables {
 
     /// Brings the current values to `join`.
     pub fn arrive(&mut self, join: &mut Join, graph: &mut Graph) {
+        if graph.is_full() {
+            return;
+        }
         for &(local, old) in &self.journal[join.journal_read..] {
             if index_of(local) >= join.visible {
                 continue;
@@ -122,10 +130,29 @@ impl Variables {
     /// Goes on from `join`, with the values that arrived there.
     pub fn resume(&mut self, join: Join) {
         self.rewind(&join);
+        self.compact_journal(&join);
         for local in join.changed {
             if let Some(merged) = self.merged.remove(&(join.id, local)) {
                 self.set(local, merged);
             }
+        }
+    }
+
+    /// Keeps only each variable's first change since `join` was made. Otherwise every enclosing
+    /// statement would read every change again.
+    fn compact_journal(&mut self, join: &Join) {
+        let mut end = join.journal_start;
+        for index in join.journal_start..self.journal.len() {
+            let change = self.journal[index];
+            if std::mem::replace(&mut self.mentioned_in[index_of(change.0)], join.id) != join.id {
+                self.journal[end] = change;
+                end += 1;
+            }
+        }
+        self.journal.truncate(end);
+        // Only the innermost targets can have been jumped to since.
+        for outer in [self.breaks.last_mut(), self.continues.last_mut()].into_iter().flatten() {
+            outer.journal_read = outer.journal_read.min(join.journal_start);
         }
     }
 }
