@@ -56,7 +56,7 @@ impl Resolver<'_> {
         let counts = declaration.counts;
         let mut function = Function::with_arenas(
             self.intern(name.symbol),
-            Exprs::with_capacity(declaration.exprs.len() * 9 / 8, counts.listed_exprs * 3 / 2),
+            Exprs::with_capacity(declaration.exprs.len() * 5 / 4, counts.listed_exprs * 3 / 2),
             Stmts::with_capacity(counts.statements, counts.blocks * 2),
             Arena::with_capacity(counts.variables + params.len()),
         );

@@ -285,6 +285,11 @@ impl Exprs {
         }
     }
 
+    /// The id of every node so far, dead ones too. It does not borrow the arena.
+    pub fn ids(&self) -> impl Iterator<Item = ExprId> + use<> {
+        (0..self.nodes.len() as u32).map(|index| ExprId::from_raw(RawIdx::from_u32(index)))
+    }
+
     /// One more than the highest [`index_of`] an id, to size side tables with.
     pub fn bound(&self) -> usize {
         self.nodes.len()

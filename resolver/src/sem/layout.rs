@@ -307,7 +307,8 @@ impl Types {
         member.size.unwrap_or_else(|| self.size_of(member.ty))
     }
 
-    #[inline]
+    // Inlined, each caller works out only the fact that it asks for.
+    #[inline(always)]
     fn facts(&self, ty: TypeId) -> Facts {
         if let (Some(scalar), Some((columns, rows))) = (ty.scalar(), ty.shape()) {
             return numeric_facts(scalar, columns, rows);
@@ -370,7 +371,7 @@ impl Index<StructId> for Types {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn numeric_facts(scalar: Scalar, columns: u32, rows: u32) -> Facts {
     let is_matrix = columns > 1;
     let mut traits = Traits::SIZED | Traits::CONSTRUCTIBLE;

@@ -39,6 +39,21 @@ impl Editor<'_> {
         self.hoist(|editor, id| editor.called_builtin(id).is_some_and(|it| builtins.contains(&it)))
     }
 
+    /// Whether [`share`](Self::share) would leave an expression as it is.
+    pub fn is_free_to_copy(&self, id: ExprId) -> bool {
+        match self[id].kind {
+            ExprKind::Const { .. }
+            | ExprKind::Override(_)
+            | ExprKind::Global(_)
+            | ExprKind::Local(_) => true,
+            ExprKind::Load(from) => self.ty(from).space() == Some(AddressSpace::Handle),
+            _ => {
+                self.ty(id).view().is_some()
+                    && self.operands(id).into_iter().all(|operand| self.is_free_to_copy(operand))
+            }
+        }
+    }
+
     /// Makes an expression free to [`copy`](Self::copy), by running it at the cursor. A value
     /// moves into a `let` unless it is a name or a constant; of a reference or pointer, only the
     /// indices move.
@@ -211,18 +226,8 @@ impl<W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, W> {
 
     /// Works out the facts of a tree, and says whether anything in it is wanted.
     fn examine(&mut self, root: ExprId) -> bool {
-        let editor = &*self.editor;
-        let exprs = &editor.function.exprs;
-        self.facts.resize(exprs.bound(), Facts::empty());
-        exprs.walk(root, &mut |id, expr| {
-            let mut facts = own_effects(editor, id);
-            exprs.for_each_operand(id, |it| facts |= self.facts[index_of(it)] - Facts::WANTED);
-            if !expr.ty.is_reference() && (self.wanted)(editor, id) {
-                facts |= Facts::WANTED | Facts::HOLDS_WANTED;
-            }
-            self.facts[index_of(id)] = facts;
-        });
-        self.facts(root).contains(Facts::HOLDS_WANTED)
+        self.facts.resize(self.editor.function.exprs.bound(), Facts::empty());
+        work_out(self.editor, root, &mut self.wanted, &mut self.facts).contains(Facts::HOLDS_WANTED)
     }
 
     fn facts(&self, id: ExprId) -> Facts {
@@ -287,6 +292,24 @@ impl<W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, W> {
     }
 }
 
+fn work_out(
+    editor: &Editor,
+    id: ExprId,
+    wanted: &mut impl FnMut(&Editor, ExprId) -> bool,
+    known: &mut [Facts],
+) -> Facts {
+    let mut facts = own_effects(editor, id);
+    editor.function.exprs.for_each_operand(id, |operand| {
+        facts |= work_out(editor, operand, wanted, known) - Facts::WANTED;
+    });
+    if !editor.ty(id).is_reference() && wanted(editor, id) {
+        facts |= Facts::WANTED | Facts::HOLDS_WANTED;
+    }
+    known[index_of(id)] = facts;
+    facts
+}
+
+#[inline]
 fn own_effects(editor: &Editor, id: ExprId) -> Facts {
     match editor[id].kind {
         ExprKind::Load(from) if editor.ty(from).view().is_some_and(|it| it.access.can_write()) => {

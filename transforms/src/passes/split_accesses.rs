@@ -100,7 +100,7 @@ pub(super) struct Splitter<S> {
     budget: AccessBudget,
 }
 
-impl<S: Fn(&Module, TypeId) -> bool> Splitter<S> {
+impl<S: Fn(&Module, TypeId) -> bool + Copy> Splitter<S> {
     pub(super) fn new(splits: S) -> Self {
         Splitter { splits, budget: AccessBudget::default() }
     }
@@ -111,13 +111,30 @@ impl<S: Fn(&Module, TypeId) -> bool> Splitter<S> {
         editor: &mut Editor,
         wanted: impl Fn(&Editor, ExprId) -> bool,
     ) -> Result {
+        let splits = self.splits;
         let is_wanted = |editor: &Editor, id: ExprId| match editor[id].kind {
             ExprKind::Load(from) => {
-                (self.splits)(editor.module, editor.ty(id)) && wanted(editor, from)
+                splits(editor.module, editor.ty(id)) && wanted(editor, from)
             }
             _ => false,
         };
-        if !editor.function.exprs.iter().any(|(id, _)| is_wanted(editor, id)) {
+        // A read-only matrix whose reference can be repeated needs no statement, so it is split where it is.
+        // That does no harm to a dead node, and spares a walk of the tree.
+        let mut needs_statements = false;
+        for id in editor.function.exprs.ids() {
+            if !is_wanted(editor, id) {
+                continue;
+            }
+            let reference = editor.function.exprs.unwrap_load(id);
+            let is_fixed = editor.ty(reference).view().is_some_and(|it| !it.access.can_write());
+            if is_fixed && editor.ty(id).is_matrix() && editor.is_free_to_copy(reference) {
+                let value = self.load(editor, reference)?;
+                editor.replace(id, value);
+            } else {
+                needs_statements = true;
+            }
+        }
+        if !needs_statements {
             return Ok(());
         }
         for Hoisted { stmt, expr } in editor.hoist(is_wanted) {

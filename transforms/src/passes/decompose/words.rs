@@ -6,7 +6,7 @@ use crate::Result;
 use crate::kit::{AccessPath, Arguments, ByteOffset, Editor, Root, StepKind};
 use crate::passes::split_accesses::Splitter;
 use crate::sem::{
-    BinaryOp, Builtin, Count, ExprId, ExprKind, Function, GlobalId, Module, Scalar, StmtId, TypeId,
+    AddressSpace, BinaryOp, Builtin, BuiltinTraits, Count, ExprId, ExprKind, Function, GlobalId, Module, Scalar, StmtId, TypeId,
     Uses,
 };
 
@@ -90,13 +90,20 @@ pub(super) fn rewrite(module: &mut Module, homes: &Homes) -> Result {
             ExprKind::Load(reference) => Access::of(editor, homes, reference),
             _ => None,
         };
-        let hoisted = editor.hoist(|it, id| access(it, id).is_some_and(|it| it.repeats_offset()));
+        let exprs = &editor.function.exprs;
+        let has_dynamic_offset = exprs.iter().any(|(id, expr)| match expr.kind {
+            ExprKind::Index { index, .. } => exprs.constant(index).is_none() && is_moved(editor, id),
+            ExprKind::Builtin { builtin, .. } => builtin.is(BuiltinTraits::BUFFER),
+            _ => false,
+        });
+        let repeats_offset = |it: &Editor, id| access(it, id).is_some_and(|it| it.repeats_offset());
+        let hoisted = if has_dynamic_offset { editor.hoist(repeats_offset) } else { Vec::new() };
         let statements: FxHashMap<_, _> = hoisted.iter().map(|it| (it.expr, it.stmt)).collect();
 
         // New accesses have the same roots as old ones, so the old ones are all found first.
         let reads = editor.find(|editor, id| match editor[id].kind {
-            ExprKind::Load(_)
-            | ExprKind::Builtin { builtin: Builtin::ArrayLength | Builtin::BufferLength, .. } => {
+            ExprKind::Load(reference) => is_moved(editor, reference),
+            ExprKind::Builtin { builtin: Builtin::ArrayLength | Builtin::BufferLength, .. } => {
                 is_moved(editor, editor.operands(id)[0])
             }
             _ => false,
@@ -115,6 +122,10 @@ pub(super) fn rewrite(module: &mut Module, homes: &Homes) -> Result {
 }
 
 fn home_of(editor: &Editor, homes: &Homes, reference: ExprId) -> Option<Home> {
+    // Most references are to a function's own variables, and their type says so.
+    if editor.ty(reference).space()? == AddressSpace::Function {
+        return None;
+    }
     match Root::of(&editor.function.exprs, reference)? {
         Root::Global(global) => homes.get(&global).copied(),
         Root::Local(_) => None,
