@@ -113,9 +113,7 @@ impl<S: Fn(&Module, TypeId) -> bool + Copy> Splitter<S> {
     ) -> Result {
         let splits = self.splits;
         let is_wanted = |editor: &Editor, id: ExprId| match editor[id].kind {
-            ExprKind::Load(from) => {
-                splits(editor.module, editor.ty(id)) && wanted(editor, from)
-            }
+            ExprKind::Load(from) => splits(editor.module, editor.ty(id)) && wanted(editor, from),
             _ => false,
         };
         // A read-only matrix whose reference can be repeated needs no statement, so it is split where it is.

@@ -6,8 +6,8 @@ use crate::Result;
 use crate::kit::{AccessPath, Arguments, ByteOffset, Editor, Root, StepKind};
 use crate::passes::split_accesses::Splitter;
 use crate::sem::{
-    AddressSpace, BinaryOp, Builtin, BuiltinTraits, Count, ExprId, ExprKind, Function, GlobalId, Module, Scalar, StmtId, TypeId,
-    Uses,
+    AddressSpace, BinaryOp, Builtin, BuiltinTraits, Count, ExprId, ExprKind, Function, GlobalId,
+    Module, Scalar, StmtId, TypeId, Uses,
 };
 
 const VEC2H: TypeId = TypeId::vector(2, Scalar::F16);
@@ -92,7 +92,9 @@ pub(super) fn rewrite(module: &mut Module, homes: &Homes) -> Result {
         };
         let exprs = &editor.function.exprs;
         let has_dynamic_offset = exprs.iter().any(|(id, expr)| match expr.kind {
-            ExprKind::Index { index, .. } => exprs.constant(index).is_none() && is_moved(editor, id),
+            ExprKind::Index { index, .. } => {
+                exprs.constant(index).is_none() && is_moved(editor, id)
+            }
             ExprKind::Builtin { builtin, .. } => builtin.is(BuiltinTraits::BUFFER),
             _ => false,
         });
