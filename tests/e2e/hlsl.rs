@@ -30,8 +30,10 @@ fn every_snapshot_compiles_without_warnings() {
     }
 }
 
+type Resources = BTreeMap<(u32, u32), Option<ImageFormat>>;
+
 /// The format, if it is an image, of what is at each set and binding; and the locations.
-fn interface(words: &[u32]) -> (BTreeMap<(u32, u32), Option<ImageFormat>>, Vec<u32>) {
+fn interface(words: &[u32]) -> (Resources, Vec<u32>) {
     let module = rspirv::dr::load_words(words).unwrap();
     let decorated = |wanted| {
         let value = move |it: &Instruction| match it.operands[..] {
@@ -159,4 +161,27 @@ fn a_draw_has_its_first_indices_its_kept_outputs_and_one_over_w() {
     Test::new(source).options(json).draw(&draw, |out| {
         assert_eq!(out.target::<f32>(0), [6.0, 5.0, 0.25, 0.0]);
     });
+}
+
+#[test]
+#[ignore = "needs DXC; run scripts/test"]
+fn dxc_keeps_the_first_value_of_a_variable_that_is_copied_into() {
+    // No test can run DXIL, but DXIL that has lost the value is the same for any value.
+    let dxil = |first: u32| {
+        let source = format!(
+            "@group(0) @binding(0) var<storage, read_write> data: vec2u;
+            var<private> cells = array({first}u, 2);
+            var<private> other: array<u32, 2>;
+            @compute @workgroup_size(1) fn main() {{
+                data.x = cells[data.x];
+                other[data.y] = 3;
+                cells = other;
+                data.y = cells[data.y];
+            }}"
+        );
+        let hlsl = smalt::to_hlsl(&source, Request::new()).unwrap().code;
+        tools::compile_dxil(&hlsl, "main", Stage::Compute, &[])
+    };
+    assert_eq!(dxil(7), dxil(7));
+    assert_ne!(dxil(7), dxil(9));
 }

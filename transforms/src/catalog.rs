@@ -122,6 +122,9 @@ const CATALOG: &[NamedTransform] = &[
     named("arrange_shader_io", "Order and correct inputs and outputs for Direct3D", |module| {
         ArrangeShaderIo::default().apply(module).map(drop)
     }),
+    named("initialize_on_entry", "Set private structs and arrays in entry points", |module| {
+        InitializeOnEntry.apply(module)
+    }),
     named("sequence_expressions", "Make the order of evaluation explicit", |module| {
         SequenceExpressions::default().apply(module)
     }),

@@ -55,7 +55,9 @@ impl Test {
                 let interface = interface(&output, position);
                 let version = u32::from(options.hlsl.version).to_string();
                 let arguments = ["-HV", &version];
-                tools::compile_dxil(&output.code, &interface.name, stage, &arguments);
+                if self.compiles_dxil {
+                    tools::compile_dxil(&output.code, &interface.name, stage, &arguments);
+                }
                 let words = tools::compile_spirv(&output.code, &interface.name, stage, &arguments);
                 let constants = output.code.requirements.constants;
                 Compiled { code: Code::Spirv(words), interface, constants }

@@ -9,9 +9,6 @@
 //! Layouts come from Smalt's reflection, so resources are given at their final bindings. Every
 //! SPIR-V module goes through `spirv-val`, and all HLSL is compiled to DXIL as well.
 
-// The harness offers more than any one set of tests needs.
-#![allow(dead_code, unused_imports)]
-
 mod bindings;
 mod compile;
 mod draw;
@@ -53,6 +50,7 @@ pub struct Test {
     overrides: Vec<(String, f64)>,
     entry_points: Vec<String>,
     is_whole_module: bool,
+    compiles_dxil: bool,
     routes: Vec<Route>,
     resources: BTreeMap<BindingPoint, Resource>,
     immediates: Vec<u8>,
@@ -66,6 +64,7 @@ impl Test {
             overrides: Vec::new(),
             entry_points: Vec::new(),
             is_whole_module: false,
+            compiles_dxil: true,
             routes: vec![Route::Spirv, Route::Hlsl],
             resources: BTreeMap::new(),
             immediates: Vec::new(),
@@ -92,6 +91,12 @@ impl Test {
     /// Translates all entry points into one output, in place of one output for each.
     pub fn whole_module(mut self) -> Test {
         self.is_whole_module = true;
+        self
+    }
+
+    /// Runs HLSL without also compiling it to DXIL.
+    pub fn without_dxil(mut self) -> Test {
+        self.compiles_dxil = false;
         self
     }
 

@@ -34,10 +34,10 @@ pub fn validate_spirv_with(words: &[u32], arguments: &[&str]) {
     assert!(output.status.success(), "spirv-val: {}", String::from_utf8_lossy(&output.stderr));
 }
 
-/// Asserts that one entry point compiles to DXIL at the shader model that Smalt reports.
+/// Compiles one entry point to DXIL, at the shader model that Smalt reports.
 #[track_caller]
-pub fn compile_dxil(hlsl: &Hlsl, entry_point: &str, stage: Stage, arguments: &[&str]) {
-    dxc(hlsl, entry_point, stage, arguments);
+pub fn compile_dxil(hlsl: &Hlsl, entry_point: &str, stage: Stage, arguments: &[&str]) -> Vec<u8> {
+    dxc(hlsl, entry_point, stage, arguments)
 }
 
 /// Compiles one entry point with DXC's SPIR-V back end, set to behave as Direct3D does.

@@ -33,7 +33,7 @@ pub fn write(
     let Lowered { constants, buffer_offsets } = lower(&mut pipeline, request.options, plan)?;
     let module = pipeline.module();
     let mut printer = Printer::new(module, request, &buffer_offsets);
-    let text = printer.print(&module.reachable(module.entry_points().map(|(id, _)| id)));
+    let text = printer.print(&module.reachable(module.entry_points().map(|(id, _)| id)))?;
     let requirements = Requirements {
         shader_model: printer.shader_model(),
         uses_16bit_types: printer.uses_f16,
@@ -96,6 +96,7 @@ fn lower(
     let size =
         pipeline.run(&PackImmediates { host_values: &host_values, uniform: Some(plan.binding) })?;
     pipeline.run(&SplitBufferAccesses { matrices: true })?;
+    pipeline.run(&InitializeOnEntry)?;
 
     // These come last, since every other step makes expressions and statements.
     pipeline.run(&SequenceExpressions { logic_is_eager: hlsl.version == Version::V2018 })?;

@@ -1,7 +1,7 @@
 use smalt_transforms::sem::BindingPoint;
 use smalt_transforms::{
-    ArrangeShaderIo, ComputeSubgroupIds, DynamicBuffer, ReadBufferRanges, SequenceExpressions,
-    SimplifyLoops,
+    ArrangeShaderIo, ComputeSubgroupIds, DynamicBuffer, InitializeOnEntry, ReadBufferRanges,
+    SequenceExpressions, SimplifyLoops,
 };
 use smalt_writers::testing::assert_unchanged;
 
@@ -83,6 +83,25 @@ fn a_buffers_size_is_read_from_the_host() {
 #[test]
 fn other_buffers_keep_their_length() {
     assert_unchanged(MESH, &ReadBufferRanges { buffers: &sized_buffer(0) });
+}
+
+#[test]
+fn what_is_copied_into_is_initialized_on_entry() {
+    check!(
+        InitializeOnEntry,
+        "struct Light { on: u32, color: array<f32, 2> }
+        var<private> assigned = Light(1, array(2, 3));
+        var<private> passed: Light;
+        fn dim(color: ptr<private, array<f32, 2>>) {}
+        @fragment fn first() { assigned = passed; }
+        @fragment fn second() { dim(&passed.color); }"
+    );
+}
+
+#[test]
+fn a_variable_that_changes_by_scalars_keeps_its_initializer() {
+    let source = "var<private> cells = array(1, 2); @fragment fn main() { cells[0] = cells[1]; }";
+    assert_unchanged(source, &InitializeOnEntry);
 }
 
 const EFFECTS: &str = "
