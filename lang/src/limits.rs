@@ -23,5 +23,9 @@ pub const VALUE_BYTES: u32 = 16 << 20;
 /// Dependencies in the uniformity analysis of one function: about one for each operator, and two
 /// for each variable that a branch or loop changes.
 pub const UNIFORMITY_EDGES: usize = 2_500_000;
+/// Bytes of a name that reach the output. A longer name is accepted, and cut.
+pub const NAME_BYTES: usize = 256;
+/// Bytes of HLSL or WGSL from one translation.
+pub const OUTPUT_BYTES: usize = 64 << 20;
 /// Errors and warnings from one run.
 pub const MESSAGES: usize = 100;

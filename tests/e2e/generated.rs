@@ -13,7 +13,8 @@ fn run_seeds(route: Route) {
             test.buffer(0, binding, words)
         });
         let run = || {
-            test.routes(&[route]).dispatch([1, 1, 1], |out| {
+            // DXC's DXIL optimiser fails on a few of these, as docs/targets.md shows.
+            test.routes(&[route]).without_dxil().dispatch([1, 1, 1], |out| {
                 for (binding, expected) in (0..).zip(&program.after) {
                     assert_eq!(&out.buffer::<u32>(0, binding), expected, "binding {binding}");
                 }

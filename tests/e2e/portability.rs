@@ -151,8 +151,10 @@ fn a_point_has_a_size_and_coordinates() {
     });
 }
 
+type Images = BTreeMap<[u32; 2], (Dim, ImageFormat)>;
+
 /// The shape and format of the image at each set and binding, and the module's capabilities.
-fn images(words: &[u32]) -> (BTreeMap<[u32; 2], (Dim, ImageFormat)>, Vec<Capability>) {
+fn images(words: &[u32]) -> (Images, Vec<Capability>) {
     let module = rspirv::dr::load_words(words).unwrap();
     let declaration =
         |id| module.types_global_values.iter().find(|it| it.result_id == Some(id)).unwrap();

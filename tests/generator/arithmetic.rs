@@ -41,7 +41,7 @@ pub const COMPARISONS: &[(&str, Operation)] = &[
 
 /// Functions whose arguments all have the type of the result, with how many they take.
 pub const FUNCTIONS: &[(&str, usize, Operation)] = &[
-    ("abs", 1, |signed, it| number(signed, it[0]).abs() as u32),
+    ("abs", 1, |signed, it| number(signed, it[0]).unsigned_abs() as u32),
     ("min", 2, |signed, it| number(signed, it[0]).min(number(signed, it[1])) as u32),
     ("max", 2, |signed, it| number(signed, it[0]).max(number(signed, it[1])) as u32),
     ("clamp", 3, |signed, it| {

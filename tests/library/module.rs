@@ -19,7 +19,7 @@ fn work(size: u32) -> Request<'static> {
 #[test]
 fn threads_share_a_module_and_get_what_one_call_gives() {
     let module = Module::new(SHADER).unwrap();
-    let before = smalt::print_wgsl(module.sem());
+    let before = smalt::print_wgsl(module.sem()).unwrap();
     std::thread::scope(|scope| {
         for size in 1..=4 {
             let module = &module;
@@ -30,7 +30,7 @@ fn threads_share_a_module_and_get_what_one_call_gives() {
             });
         }
     });
-    assert_eq!(smalt::print_wgsl(module.sem()), before);
+    assert_eq!(smalt::print_wgsl(module.sem()).unwrap(), before);
 }
 
 #[test]

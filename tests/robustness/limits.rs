@@ -197,7 +197,21 @@ fn many_variables_that_change_deep_inside_branches() {
         shader("", &(lines(count, |i, _| format!("var v{i} = 0u;")) + &inner))
     };
     works(changes(200));
-    is_refused(changes(4000), "proving this function uniform");
+    is_refused(changes(6000), "proving this function uniform");
+}
+
+#[test]
+fn a_long_name_is_not_repeated_in_full() {
+    let name = "S".repeat(HUGE);
+    let declarations = format!("struct {name} {{ m: u32 }} alias S = {name};");
+    let body = lines(2000, |i, _| format!("var v{i} = S(out); out = v{i}.m;"));
+    assert!(works(shader(&declarations, &body)) < MODEST);
+}
+
+#[test]
+fn output_stops_at_its_limit() {
+    let indented = nest(STATEMENT, "if out > 0 {", &"out++;".repeat(HUGE), "}");
+    is_refused(shader("", &indented), "the output would be over the limit");
 }
 
 /// The most output that a source of a few kilobytes may give.

@@ -6,6 +6,7 @@
 use std::fmt::Write;
 use std::ops::Index;
 
+use smalt_lang::limits::NAME_BYTES;
 use smalt_resolver::sem::{Member, Names, Symbol};
 
 /// What a target language makes of a word.
@@ -158,8 +159,14 @@ impl Namer {
         *self.slots[name.index()].word.get_or_insert_with(|| (self.classify)(&self.names[name]))
     }
 
-    /// The hint, or its nearest spelling in ASCII if the target cannot have it.
-    fn legal(&mut self, hint: Symbol) -> Symbol {
+    /// The hint, cut if it is very long, and respelt in ASCII if the target cannot have it.
+    fn legal(&mut self, mut hint: Symbol) -> Symbol {
+        if self.names[hint].len() > NAME_BYTES {
+            // Half leaves room for a suffix, so that printing the output again cuts nothing.
+            let text = &self.names[hint];
+            let start = text[..text.floor_char_boundary(NAME_BYTES / 2)].to_owned();
+            hint = self.hint(&start);
+        }
         if self.word(hint) != Word::Illegal {
             return hint;
         }
@@ -240,6 +247,14 @@ mod tests {
             assert_eq!(declare(&mut namer, "x"), "x_1");
             namer.leave(scope);
         }
+    }
+
+    #[test]
+    fn long_names_are_cut_and_stay_distinct() {
+        let long = ["a", "b"].map(|end| "x".repeat(NAME_BYTES) + end);
+        let mut namer = namer(&[&long[0], &long[1]]);
+        let start = "x".repeat(NAME_BYTES / 2);
+        assert_eq!(long.map(|hint| declare(&mut namer, &hint)), [start.clone(), start + "_1"]);
     }
 
     #[test]

@@ -66,7 +66,7 @@ pub fn print(module: &Module) -> String {
     if let Err(error) = verify(module) {
         panic!("{error}");
     }
-    let text = wgsl::print(module);
+    let text = wgsl::print(module).unwrap_or_else(|error| panic!("{error}"));
     resolve(&text);
     text
 }

@@ -2,9 +2,13 @@
 
 use std::fmt;
 
+use smalt_lang::limits::OUTPUT_BYTES;
+use smalt_lang::{Diagnostic, Span};
+use smalt_transforms::Result;
+
 const INDENT: &str = "    ";
 
-/// Text that grows at its end.
+/// Text that grows at its end. Past [`OUTPUT_BYTES`] it stops growing, and cannot be joined.
 #[derive(Debug, Default)]
 pub(crate) struct Text {
     buffer: String,
@@ -18,7 +22,14 @@ impl Text {
 
     #[inline]
     pub(crate) fn push(&mut self, text: &str) {
-        self.buffer.push_str(text);
+        if !self.is_full() {
+            self.buffer.push_str(text);
+        }
+    }
+
+    #[inline]
+    fn is_full(&self) -> bool {
+        self.buffer.len() > OUTPUT_BYTES
     }
 
     /// Writes a comma before each item of a list but the first.
@@ -41,6 +52,9 @@ impl Text {
     /// Starts an indented line.
     #[inline]
     pub(crate) fn line(&mut self) {
+        if self.is_full() {
+            return;
+        }
         self.buffer.push('\n');
         for _ in 0..self.depth {
             self.buffer.push_str(INDENT);
@@ -78,15 +92,19 @@ impl Text {
     }
 
     /// The sections one after another, with an empty line between them and a final line break.
-    pub(crate) fn join(sections: &[&Text]) -> String {
+    pub(crate) fn join(sections: &[&Text]) -> Result<String> {
         let bytes = sections.iter().map(|section| section.buffer.len() + 2).sum();
+        if bytes > OUTPUT_BYTES {
+            let message = format!("the output would be over the limit of {OUTPUT_BYTES} bytes");
+            return Err(Diagnostic::error(Span::NONE, message));
+        }
         let mut whole = Text::with_capacity(bytes);
         for section in sections.iter().filter(|section| !section.buffer.is_empty()) {
             whole.paragraph();
             whole.push(section.buffer.trim());
             whole.push("\n");
         }
-        whole.buffer
+        Ok(whole.buffer)
     }
 
     pub(crate) fn as_str(&self) -> &str {
@@ -95,6 +113,8 @@ impl Text {
 
     /// Makes `write!` work on it, with no result to ignore.
     pub(crate) fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) {
-        _ = fmt::Write::write_fmt(&mut self.buffer, arguments);
+        if !self.is_full() {
+            _ = fmt::Write::write_fmt(&mut self.buffer, arguments);
+        }
     }
 }

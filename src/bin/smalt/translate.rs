@@ -176,7 +176,7 @@ impl Trace {
 
     fn print(&mut self, step: &str, module: &smalt::sem::Module) {
         if self.prints {
-            let text = smalt::print_wgsl(module);
+            let text = smalt::print_wgsl(module).unwrap_or_else(|error| format!("// {error}\n"));
             if text == self.last_printed {
                 _ = writeln!(self.listing, "// {step} changed nothing");
             } else {

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use smalt_lang::LineIndex;
+use smalt_transforms::Result;
 use smalt_transforms::sem::{
     AddressSpace, BindingPoint, ConstId, Function, FunctionId, Global, GlobalId, LocalId, Module,
     Reachable, Span, Stage, Stmt, Symbol, Type, TypeId, index_of,
@@ -79,7 +80,7 @@ impl<'m> Printer<'m> {
     }
 
     /// The text of the declarations in `used`.
-    pub fn print(&mut self, used: &Reachable) -> String {
+    pub fn print(&mut self, used: &Reachable) -> Result<String> {
         let module = self.module;
         // Hosts know entry points by name, so those choose first.
         for (id, function) in module.entry_points() {

@@ -2,6 +2,7 @@
 
 use rspirv::spirv::{Op, SourceLanguage};
 use smalt_lang::LineIndex;
+use smalt_lang::limits::NAME_BYTES;
 use smalt_transforms::sem::{Span, Symbol};
 
 use super::section::{Id, LONGEST_INSTRUCTION};
@@ -45,7 +46,7 @@ impl<'a> Writer<'a> {
     #[inline]
     pub(super) fn name(&mut self, id: Id, name: Symbol) {
         if !self.options.strip_names {
-            self.debug.push_text(Op::Name, &[id], cut(&self.module.names[name]).0, &[]);
+            self.debug.push_text(Op::Name, &[id], shortened(&self.module.names[name]), &[]);
         }
     }
 
@@ -54,11 +55,15 @@ impl<'a> Writer<'a> {
             self.debug.push_text(
                 Op::MemberName,
                 &[id, member],
-                cut(&self.module.names[name]).0,
+                shortened(&self.module.names[name]),
                 &[],
             );
         }
     }
+}
+
+fn shortened(name: &str) -> &str {
+    &name[..name.floor_char_boundary(NAME_BYTES)]
 }
 
 /// As much of `text` as one instruction holds, and the rest.

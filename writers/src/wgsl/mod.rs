@@ -19,8 +19,8 @@ use smalt_transforms::{Pipeline, Result, StripNames};
 
 use crate::{Output, Request};
 
-/// A module as WGSL text.
-pub fn print(module: &Module) -> String {
+/// A module as WGSL text. It fails only if the text would be over the limit on output.
+pub fn print(module: &Module) -> Result<String> {
     Printer::new(module).print()
 }
 
@@ -29,7 +29,7 @@ pub fn write(mut pipeline: Pipeline, request: &Request) -> Result<Output<String>
     pipeline.run_if(request.options.strip_names, &StripNames)?;
     let module = pipeline.module();
     let mut printer = Printer::new(module);
-    let code = printer.print();
+    let code = printer.print()?;
     if let Some(name) = printer.hidden_word {
         // The name cannot change, and does harm only if the text needs its other meaning.
         let mut options = ResolveOptions::default();

@@ -6,6 +6,7 @@ use smalt_resolver::sem::{
     Access, AddressSpace, Builtin, BuiltinValue, ConstId, Count, EntryPoint, Extension, Function,
     FunctionId, GlobalId, Io, LocalId, Module, OverrideId, Stage, Symbol, TypeId, index_of,
 };
+use smalt_transforms::Result;
 
 use super::words::classify;
 use crate::names::Namer;
@@ -100,7 +101,7 @@ impl<'m> Printer<'m> {
         }
     }
 
-    pub fn print(&mut self) -> String {
+    pub fn print(&mut self) -> Result<String> {
         let module = self.module;
         let overrides = self.aside(|this| {
             module.overrides.iter().for_each(|(id, _)| this.override_declaration(id));

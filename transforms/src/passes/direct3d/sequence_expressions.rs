@@ -108,11 +108,12 @@ impl Sequencer {
         let exprs = &function.exprs;
         let mut effects = Effects::IS_RISKY;
         exprs.iter().for_each(|(_, expr)| effects |= self.own_effects(exprs, expr));
+        let is_own = |it| exprs.ty(exprs.unwrap_load(it)).space() == Some(AddressSpace::Function);
         function.stmts.walk(function.body, &mut |_, stmt| match *stmt {
-            Stmt::Assign { target, .. } | Stmt::Update { current: target, .. } => {
-                if exprs.ty(exprs.unwrap_load(target)).space() != Some(AddressSpace::Function) {
-                    effects |= Effects::WRITES_SHARED;
-                }
+            Stmt::Assign { target, .. } | Stmt::Update { current: target, .. }
+                if !is_own(target) =>
+            {
+                effects |= Effects::WRITES_SHARED;
             }
             Stmt::Discard => effects |= Effects::WRITES_SHARED,
             _ => {}

@@ -113,8 +113,9 @@ fn is_expression(function: &Function, id: StmtId) -> bool {
 
 /// In HLSL an atomic function takes several statements.
 fn is_atomic(function: &Function, id: StmtId) -> bool {
-    function.stmts[id].exprs().any(|root| {
-        matches!(function.exprs[root].kind, ExprKind::Builtin { builtin, .. } if builtin.is(BuiltinTraits::ATOMIC))
+    function.stmts[id].exprs().any(|root| match function.exprs[root].kind {
+        ExprKind::Builtin { builtin, .. } => builtin.is(BuiltinTraits::ATOMIC),
+        _ => false,
     })
 }
 
