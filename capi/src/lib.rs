@@ -110,8 +110,8 @@ pub unsafe extern "C" fn smalt_reflect(module: *const SmaltModule) -> *mut Smalt
 ///
 /// # Safety
 ///
-/// `module` must be NULL, or from `smalt_check` and not freed. `request` must be NULL or valid, with
-/// strings that end with a zero and with `override_count` overrides.
+/// `module` must be NULL, or from `smalt_check` and not freed. `request` must be NULL or valid,
+/// with strings that end with a zero and with `override_count` overrides.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn smalt_translate(
     module: *const SmaltModule,

@@ -31,7 +31,7 @@ pub fn parse(source: &str) -> Result<Ast, Vec<Diagnostic>> {
         let message = format!("the source is over the limit of {} tokens", limits::TOKENS);
         return Err(vec![Diagnostic::error(Span::NONE, message)]);
     }
-    if let Some(offset) = source.find('\0') {
+    if let Some(offset) = memchr::memchr(0, source.as_bytes()) {
         let span = Span::new(offset as u32, offset as u32 + 1);
         return Err(vec![Diagnostic::error(span, "WGSL text cannot hold a null character")]);
     }

@@ -81,7 +81,7 @@ fn immediates_are_read_by_member_index_and_pointer() {
     }
 }
 
-/// Runs `body` with `data`, a `buffer` of the words 0 to 15, and gives `data` and `output` to `check`.
+/// Runs `body` with `data`, a `buffer` of the words 0 to 15. `check` gets `data` and `output`.
 fn with_views(declarations: &str, body: &str, check: impl Fn(&[u32], &[u32])) {
     let source = format!(
         "enable f16; {declarations}

@@ -111,7 +111,7 @@ const CATALOG: &[NamedTransform] = &[
         PreservePadding.apply(module)
     }),
     named("split_buffer_accesses", "Split struct and array accesses in buffers", |module| {
-        SplitBufferAccesses::default().apply(module)
+        SplitBufferAccesses.apply(module)
     }),
     named("spill_indexed_values", "Copy dynamically indexed values to variables", |module| {
         SpillIndexedValues.apply(module)

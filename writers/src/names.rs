@@ -191,7 +191,8 @@ impl Namer {
         }
         let successor = loop {
             number += 1;
-            let candidate = self.hint(&format!("{}_{number}", &self.names[hint]));
+            let text = [&self.names[hint], "_", itoa::Buffer::new().format(number)].concat();
+            let candidate = self.hint(&text);
             if candidate.index() >= self.own_names {
                 break candidate;
             }

@@ -61,7 +61,8 @@ pub struct Safety {
     pub guard_division: bool,
     /// Zeroes workgroup memory at the start of a compute shader.
     pub zero_workgroup_memory: bool,
-    /// Leaves out the clamps, loop counters and division guards that the ranges of integers prove needless.
+    /// Leaves out the clamps, loop counters and division guards that the ranges of integers prove
+    /// needless.
     pub range_analysis: bool,
 }
 

@@ -144,7 +144,7 @@ impl Types {
         }
     }
 
-    /// The id of an array, atomic, buffer, sampler or texture type, if the module has ever named it.
+    /// The id of an array, atomic, buffer, sampler or texture type, if the module has named it.
     pub fn find(&self, ty: Type) -> Option<TypeId> {
         self.interned.get_index_of(&ty).map(TypeId::interned)
     }

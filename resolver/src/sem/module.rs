@@ -5,7 +5,7 @@ use std::fmt;
 use la_arena::Idx;
 
 use super::{
-    Access, AddressSpace, Constants, Count, ExprId, ExprKind, Exprs, Extensions, Function,
+    Access, AddressSpace, Constants, Count, Expr, ExprId, ExprKind, Exprs, Extensions, Function,
     FunctionId, Member, Names, Predeclared, SamplerState, Scalar, Span, Struct, Symbol, Table,
     Texture, Type, TypeId, Types, Uses, View, index_of,
 };
@@ -179,28 +179,14 @@ impl Module {
     pub fn reachable(&self, roots: impl IntoIterator<Item = FunctionId>) -> Reachable {
         let mut globals = vec![false; self.globals.bound()];
         let mut overrides = vec![false; self.overrides.bound()];
-        let mut entered = vec![false; self.functions.bound()];
-        let mut functions = Vec::with_capacity(entered.len());
-
-        // A call chain can be as long as the source, so the search keeps its own stack.
-        let mut stack: Vec<_> = roots.into_iter().map(|root| (root, false)).collect();
-        stack.reverse();
-        while let Some((id, callees_done)) = stack.pop() {
-            if callees_done {
-                functions.push(id);
-            } else if !std::mem::replace(&mut entered[index_of(id)], true) {
-                stack.push((id, true));
-                let function = &self.functions[id];
-                self.mark_signature(function, &mut overrides);
-                if function.uses().intersects(Uses::CALL | Uses::GLOBAL | Uses::OVERRIDE) {
-                    function.walk_exprs(|_, expr| match expr.kind {
-                        ExprKind::Call { function, .. } => stack.push((function, false)),
-                        ExprKind::Global(global) => globals[index_of(global)] = true,
-                        ExprKind::Override(id) => overrides[index_of(id)] = true,
-                        _ => {}
-                    });
-                }
-            }
+        let mark = |expr: &Expr| match expr.kind {
+            ExprKind::Global(id) => globals[index_of(id)] = true,
+            ExprKind::Override(id) => overrides[index_of(id)] = true,
+            _ => {}
+        };
+        let functions = self.search_calls(roots, Uses::GLOBAL | Uses::OVERRIDE, mark);
+        for &id in &functions {
+            self.mark_signature(&self.functions[id], &mut overrides);
         }
 
         let globals: Vec<_> = self.globals.all_ids().filter(|&id| globals[index_of(id)]).collect();
@@ -215,6 +201,43 @@ impl Module {
         }
         let overrides = self.overrides.all_ids().filter(|&id| overrides[index_of(id)]).collect();
         Reachable { functions, globals, overrides }
+    }
+
+    /// Every function, each after those that it calls.
+    pub fn callees_first(&self) -> Vec<FunctionId> {
+        self.search_calls(self.functions.iter().map(|(id, _)| id), Uses::empty(), |_| {})
+    }
+
+    /// The functions that `roots` reach, each after those that it calls. `visit` sees every
+    /// expression of those that may have any of `wanted`.
+    fn search_calls(
+        &self,
+        roots: impl IntoIterator<Item = FunctionId>,
+        wanted: Uses,
+        mut visit: impl FnMut(&Expr),
+    ) -> Vec<FunctionId> {
+        let mut entered = vec![false; self.functions.bound()];
+        let mut functions = Vec::with_capacity(entered.len());
+
+        // A call chain can be as long as the source, so the search keeps its own stack.
+        let mut stack = Vec::with_capacity(entered.len() + 16);
+        stack.extend(roots.into_iter().map(|root| (root, false)));
+        stack.reverse();
+        while let Some((id, callees_done)) = stack.pop() {
+            if callees_done {
+                functions.push(id);
+            } else if !std::mem::replace(&mut entered[index_of(id)], true) {
+                stack.push((id, true));
+                let function = &self.functions[id];
+                if function.uses().intersects(Uses::CALL | wanted) {
+                    function.walk_exprs(|_, expr| match expr.kind {
+                        ExprKind::Call { function, .. } => stack.push((function, false)),
+                        _ => visit(expr),
+                    });
+                }
+            }
+        }
+        functions
     }
 
     /// A copy with only the declarations in `kept`, under the same ids.

@@ -246,8 +246,8 @@ impl Stmts {
         successors(self.first(block), |&id| self.next(id))
     }
 
-    /// Every statement, those that have been removed too. As with [`Exprs::iter`](super::Exprs::iter),
-    /// it suits asking whether a function might hold something.
+    /// Every statement, those that have been removed too. As with
+    /// [`Exprs::iter`](super::Exprs::iter), it suits asking whether a function might hold something.
     #[inline]
     pub fn all(&self) -> impl Iterator<Item = (StmtId, &Stmt)> {
         self.nodes.iter()

@@ -39,6 +39,8 @@ bitflags! {
         const DISCARD = 1 << 13;
         /// A compound assignment, increment or decrement.
         const UPDATE = 1 << 14;
+        /// `*e`
+        const DEREFERENCE = 1 << 15;
     }
 }
 
@@ -63,7 +65,8 @@ impl Uses {
                 Uses::FLOAT_TO_INTEGER.when(expr.ty.is_integer() && exprs.ty(operand).is_float())
             }
             ExprKind::Swizzle { .. } => Uses::SWIZZLE_ASSIGNMENT.when(expr.ty.is_reference()),
-            ExprKind::AddressOf(_) | ExprKind::Deref(_) => Uses::POINTER,
+            ExprKind::AddressOf(_) => Uses::POINTER,
+            ExprKind::Deref(_) => Uses::POINTER | Uses::DEREFERENCE,
             ExprKind::Override(_) => Uses::OVERRIDE,
             ExprKind::Global(_) => Uses::GLOBAL,
             ExprKind::Call { .. } => Uses::CALL,

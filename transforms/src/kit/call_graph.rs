@@ -4,11 +4,6 @@ use std::ops::Range;
 
 use crate::sem::{ExprKind, Function, FunctionId, GlobalId, Module, Uses, index_of};
 
-/// Every function of a module, each after those that it calls.
-pub fn callees_first(module: &Module) -> Vec<FunctionId> {
-    module.reachable(module.functions.iter().map(|(id, _)| id)).functions
-}
-
 /// The calls and uses of variables in a module at one time. A question costs only as much as its
 /// answer, however large the module is.
 pub struct CallGraph {
@@ -60,7 +55,7 @@ impl CallGraph {
         mut wanted: F,
     ) -> impl Fn(FunctionId) -> bool + use<F> {
         let mut reaches = vec![false; self.nodes.len()];
-        for id in callees_first(module) {
+        for id in module.callees_first() {
             reaches[index_of(id)] = wanted(&module.functions[id])
                 || self.callees(id).iter().any(|&callee| reaches[index_of(callee)]);
         }

@@ -25,8 +25,21 @@ impl Editor<'_> {
     /// Whatever must run earlier moves too. `&&` and `||` become `if`, and a loop's condition goes
     /// into its body, when they hold such a value. `wanted` is not asked about references.
     pub fn hoist(&mut self, wanted: impl FnMut(&Editor, ExprId) -> bool) -> Vec<Hoisted> {
-        let body = self.function.body;
-        let mut hoister = Hoister { editor: self, wanted, facts: Vec::new(), found: Vec::new() };
+        self.hoist_within(|_| true, wanted)
+    }
+
+    /// The same as [`hoist`](Self::hoist), for a caller that knows which statements have such a
+    /// value among their own expressions: the others are not looked at.
+    pub(crate) fn hoist_within(
+        &mut self,
+        holds_one: impl Fn(StmtId) -> bool,
+        wanted: impl FnMut(&Editor, ExprId) -> bool,
+    ) -> Vec<Hoisted> {
+        let (body, known) = (self.function.body, self.function.stmts.bound());
+        // Hoisting moves expressions into new statements.
+        let may_hold = |stmt: StmtId| index_of(stmt) >= known || holds_one(stmt);
+        let (facts, found) = (Vec::new(), Vec::new());
+        let mut hoister = Hoister { editor: self, may_hold, wanted, facts, found };
         hoister.block(body);
         hoister.found
     }
@@ -142,14 +155,15 @@ impl Facts {
     }
 }
 
-struct Hoister<'e, 'm, W> {
+struct Hoister<'e, 'm, H, W> {
     editor: &'e mut Editor<'m>,
+    may_hold: H,
     wanted: W,
     facts: Vec<Facts>,
     found: Vec<Hoisted>,
 }
 
-impl<W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, W> {
+impl<H: Fn(StmtId) -> bool, W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, H, W> {
     fn block(&mut self, block: BlockId) {
         let mut next = self.editor.function.stmts.first(block);
         while let Some(stmt) = next {
@@ -163,7 +177,7 @@ impl<W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, W> {
         if let Stmt::Loop(it) = stmt {
             return self.loop_statement(id, it);
         }
-        if stmt.exprs().fold(false, |any, root| self.examine(root) | any) {
+        if (self.may_hold)(id) && stmt.exprs().fold(false, |any, root| self.examine(root) | any) {
             self.editor.move_before(id);
             self.own_expressions(id, stmt);
         }

@@ -23,7 +23,7 @@ mod stage_io;
 mod statements;
 
 pub use access_path::{AccessPath, ByteOffset, PathStep, Root, StepKind};
-pub use call_graph::{CallGraph, callees_first};
+pub use call_graph::CallGraph;
 pub use editor::{Arguments, Editor, TextureCall};
 pub use expressions::{Operand, Operands};
 pub use helpers::Helpers;

@@ -255,8 +255,8 @@ impl<'a> Ranges<'a> {
         }
     }
 
-    /// The counter of a steady loop with what holds of it in the body, if the loop provably ends: each
-    /// step moves towards the bound, and cannot wrap.
+    /// The counter of a steady loop with what holds of it in the body, if the loop provably ends:
+    /// each step moves towards the bound, and cannot wrap.
     #[inline(never)]
     fn counter(&self, it: Loop) -> Option<(LocalId, LocalFacts)> {
         use BinaryOp::*;

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::{CallGraph, Editor, callees_first};
+use super::{CallGraph, Editor};
 use crate::limits::{CLONED_NODES, CLONES};
 use crate::sem::{ExprKind, Function, FunctionId, Module, Stage, Uses, index_of};
 use crate::{Diagnostic, Result};
@@ -61,7 +61,7 @@ impl<K: Clone + Eq + Hash> Specializer<K> {
     ) -> Result {
         let mut specializer = Specializer::default();
         let mut is_called = vec![false; module.functions.bound()];
-        for original in callees_first(module).into_iter().rev() {
+        for original in module.callees_first().into_iter().rev() {
             let clones = specializer.clones_of.remove(&original).unwrap_or_default();
             let is_kept = clones.is_empty() || is_called[index_of(original)];
             if !is_kept {

@@ -107,8 +107,8 @@ impl Editor<'_> {
         self.compute_input(param, |editor| build(editor, local));
     }
 
-    /// Adds an output after those that there are, in a new struct. At each `return`, `build` makes its value,
-    /// and may [`copy`](Self::copy) those of the others.
+    /// Adds an output after those that there are, in a new struct. At each `return`, `build` makes
+    /// its value, and may [`copy`](Self::copy) those of the others.
     pub fn add_output(
         &mut self,
         name: &str,

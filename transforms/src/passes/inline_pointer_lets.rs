@@ -1,7 +1,5 @@
 use crate::kit::Editor;
-use crate::sem::{
-    ExprId, ExprKind, Function, LocalKind, Module, Stmt, Traits, TypeId, Uses, index_of,
-};
+use crate::sem::{ExprId, ExprKind, Function, Module, Stmt, Traits, TypeId, Uses, index_of};
 use crate::{Result, Transform};
 
 /// Removes each `let` of a pointer, texture or sampler, and repeats its value at each use. The
@@ -30,11 +28,13 @@ impl Transform for InlinePointerLets {
         let is_alias =
             |module: &Module, ty: TypeId| ty.is_pointer() || module.types.has(ty, Traits::HANDLE);
         let may_have_alias = |module: &Module, function: &Function| {
-            function.uses().contains(Uses::POINTER)
-                || function.locals.values().any(|local| {
-                    local.kind == LocalKind::Let
-                        && local.ty.scalar().is_none()
-                        && is_alias(module, local.ty)
+            function.uses().contains(Uses::DEREFERENCE)
+                || function.stmts.all().any(|(_, stmt)| match *stmt {
+                    Stmt::Let { value, .. } | Stmt::Evaluate(value) => {
+                        let ty = function.exprs.ty(value);
+                        ty.scalar().is_none() && is_alias(module, ty)
+                    }
+                    _ => false,
                 })
         };
         Editor::edit_each(module, may_have_alias, |editor| {

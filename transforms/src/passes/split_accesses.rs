@@ -55,10 +55,7 @@ impl Transform for PreservePadding {
 /// let light = Light(lights[i].on, lights[i].color);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
-pub struct SplitBufferAccesses {
-    /// Splits matrices into columns too, so that only scalars and vectors are left.
-    pub matrices: bool,
-}
+pub struct SplitBufferAccesses;
 
 impl Transform for SplitBufferAccesses {
     type Output = ();
@@ -68,8 +65,7 @@ impl Transform for SplitBufferAccesses {
     }
 
     fn apply(&self, module: &mut Module) -> Result {
-        let splits =
-            |_: &Module, ty: TypeId| ty.scalar().is_none() || (self.matrices && ty.is_matrix());
+        let splits = |_: &Module, ty: TypeId| ty.scalar().is_none();
         let is_wanted = |function: &Function, module: &Module, reference: ExprId| {
             let view = function.exprs.ty(reference).view();
             view.is_some_and(|view| view.space.is_host_shared() && splits(module, view.store))
@@ -116,8 +112,8 @@ impl<S: Fn(&Module, TypeId) -> bool + Copy> Splitter<S> {
             ExprKind::Load(from) => splits(editor.module, editor.ty(id)) && wanted(editor, from),
             _ => false,
         };
-        // A read-only matrix whose reference can be repeated needs no statement, so it is split where it is.
-        // That does no harm to a dead node, and spares a walk of the tree.
+        // A read-only matrix whose reference can be repeated needs no statement, so it is split
+        // where it is. That does no harm to a dead node, and spares a walk of the tree.
         let mut needs_statements = false;
         for id in editor.function.exprs.ids() {
             if !is_wanted(editor, id) {

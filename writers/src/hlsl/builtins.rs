@@ -2,7 +2,8 @@
 //!
 //! In a pattern, `$0` to `$3` are the arguments. `$T` is the type of the result, and `$B` the
 //! intrinsic that reinterprets bits as that type. `$A` is the type of the first argument, and `$F`,
-//! `$I` and `$U` are its shape in `float`, `int` and `uint`. A helper's parameters are `a` to `d`.
+//! `$I` and `$U` are its shape in `float`, `int` and `uint`; if it is a matrix, `$C` is a column.
+//! A helper's parameters are `a` to `d`.
 
 use std::borrow::Cow;
 
@@ -256,7 +257,7 @@ impl Printer<'_> {
             return name;
         }
         let (purpose, first, result) = key;
-        let hint = self.namer.hint(&format!("wgsl_{purpose}"));
+        let hint = self.namer.hint(&["wgsl_", purpose].concat());
         let name = self.namer.global(hint);
         self.helper_names.insert(key, name);
         self.declare(|this| {
@@ -286,6 +287,7 @@ impl Printer<'_> {
             match piece.as_bytes()[0] {
                 b'T' => self.ty(result),
                 b'A' => self.ty(first),
+                b'C' => self.ty(self.module.types.indexed(first).expect("it is a matrix").0),
                 b'F' => self.ty(first.with_scalar(Scalar::F32)),
                 b'I' => self.ty(first.with_scalar(Scalar::I32)),
                 b'U' => self.ty(first.with_scalar(Scalar::U32)),

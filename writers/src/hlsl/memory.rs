@@ -1,9 +1,11 @@
 //! Storage buffers, which are addressed by byte, and atomics.
 
+use std::borrow::Cow;
+
 use smalt_transforms::kit::{AccessPath, Root};
 use smalt_transforms::sem::{
     AddressSpace, BinaryOp, Builtin, BuiltinTraits, ExprId, ExprKind, Exprs, Function, GlobalId,
-    LocalId, Symbol, TypeId, UnaryOp, index_of,
+    LocalId, Symbol, TypeId, Types, UnaryOp, index_of,
 };
 
 use super::printer::Printer;
@@ -20,29 +22,67 @@ pub(super) fn atomic_call(exprs: &Exprs, id: ExprId) -> Option<AtomicCall<'_>> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Access {
+    Load,
+    Store,
+}
+
 impl Printer<'_> {
     pub fn storage_load(&mut self, exprs: &Exprs, from: ExprId) {
-        self.buffer_method(exprs, from, "Load", Some(exprs.ty(from).store()));
+        match exprs.ty(from).store() {
+            ty if ty.is_matrix() => self.matrix_access(exprs, from, Access::Load),
+            ty => self.buffer_method(exprs, from, "Load", Some(ty)),
+        }
         self.out.push(")");
     }
 
     pub fn storage_store(&mut self, exprs: &Exprs, target: ExprId, value: ExprId) {
-        self.buffer_method(exprs, target, "Store", Some(exprs.ty(value)));
+        match exprs.ty(value) {
+            ty if ty.is_matrix() => self.matrix_access(exprs, target, Access::Store),
+            ty => self.buffer_method(exprs, target, "Store", Some(ty)),
+        }
         self.out.push(", ");
         self.typed(exprs, value);
         self.out.push(")");
+    }
+
+    /// Writes `helper(buffer, address`. The helper goes column by column, since HLSL would not
+    /// leave the padding after each.
+    fn matrix_access(&mut self, exprs: &Exprs, place: ExprId, access: Access) {
+        let (buffer, path) = path_in_buffer(exprs, place);
+        let is_writable = self.module.globals[buffer].access.can_write();
+        let matrix = exprs.ty(place).store();
+        let key = match access {
+            Access::Load if is_writable => ("rw_load_matrix", matrix, matrix),
+            Access::Load => ("load_matrix", matrix, matrix),
+            Access::Store => ("store_matrix", matrix, TypeId::VOID),
+        };
+        let helper = self.helper(key, |this| {
+            this.out.push(buffer_type(is_writable));
+            this.out.push(" buffer, uint address");
+            if access == Access::Store {
+                this.out.push(", ");
+                this.ty(matrix);
+                this.out.push(" value");
+            }
+            column_accesses(&this.module.types, matrix, access)
+        });
+        self.name(Some(helper));
+        self.out.push("(");
+        self.name(self.global_names[index_of(buffer)]);
+        self.out.push(", ");
+        self.address(exprs, buffer, &path);
     }
 
     pub fn array_length(&mut self, exprs: &Exprs, pointer: ExprId) {
         let (buffer, _) = path_in_buffer(exprs, pointer);
         let global = self.module.globals[buffer];
         let (start, element) = self.module.types.runtime_array(global.ty).expect("it has one");
-        let (key, ty) = match global.access.can_write() {
-            true => ("rw_buffer_size", "RWByteAddressBuffer"),
-            false => ("buffer_size", "ByteAddressBuffer"),
-        };
+        let is_writable = global.access.can_write();
+        let key = if is_writable { "rw_buffer_size" } else { "buffer_size" };
         let helper = self.helper((key, TypeId::VOID, TypeId::U32), |this| {
-            this.out.push(ty);
+            this.out.push(buffer_type(is_writable));
             this.out.push(" buffer");
             vec!["uint size;".into(), "buffer.GetDimensions(size);".into(), "return size;".into()]
         });
@@ -60,7 +100,9 @@ impl Printer<'_> {
             write!(self.out, " - {start}u");
         }
         let stride = self.module.types.stride_of(element);
-        write!(self.out, "{} / {stride}u)", if subtracts { ")" } else { "" });
+        self.out.push(if subtracts { ") / " } else { " / " });
+        self.literal(stride.into());
+        self.out.push(")");
     }
 
     /// Writes an atomic operation, which gives its result through an `out` parameter, and so takes
@@ -152,7 +194,6 @@ impl Printer<'_> {
     /// Writes `buffer.method<T>(address`, for the memory that `place` refers to.
     fn buffer_method(&mut self, exprs: &Exprs, place: ExprId, method: &str, ty: Option<TypeId>) {
         let (buffer, path) = path_in_buffer(exprs, place);
-        let offset = path.byte_offset(self.module, exprs);
         self.name(self.global_names[index_of(buffer)]);
         self.out.push(".");
         self.out.push(method);
@@ -162,6 +203,11 @@ impl Printer<'_> {
             self.out.push(">");
         }
         self.out.push("(");
+        self.address(exprs, buffer, &path);
+    }
+
+    fn address(&mut self, exprs: &Exprs, buffer: GlobalId, path: &AccessPath) {
+        let offset = path.byte_offset(self.module, exprs);
         if let Some(start) = self.dynamic_offset(buffer) {
             self.name(Some(start));
             self.out.push(" + ");
@@ -182,6 +228,31 @@ impl Printer<'_> {
         let &(_, offset) = self.buffer_offsets.iter().find(|&&(known, _)| known == buffer)?;
         self.global_names[index_of(offset)]
     }
+}
+
+pub(super) fn buffer_type(is_writable: bool) -> &'static str {
+    if is_writable { "RWByteAddressBuffer" } else { "ByteAddressBuffer" }
+}
+
+/// The statements of the helper that loads or stores `matrix`.
+fn column_accesses(types: &Types, matrix: TypeId, access: Access) -> Vec<Cow<'static, str>> {
+    let (column, count) = types.indexed(matrix).expect("a matrix has columns");
+    let stride = types.stride_of(column);
+    let mut statements = Vec::with_capacity(6);
+    if access == Access::Load {
+        statements.push("$A value;".into());
+    }
+    for index in 0..count.fixed().expect("a matrix has a fixed size") {
+        let offset = index * stride;
+        statements.push(Cow::Owned(match access {
+            Access::Load => format!("value[{index}] = buffer.Load<$C>(address + {offset}u);"),
+            Access::Store => format!("buffer.Store<$C>(address + {offset}u, value[{index}]);"),
+        }));
+    }
+    if access == Access::Load {
+        statements.push("return value;".into());
+    }
+    statements
 }
 
 fn path_in_buffer(exprs: &Exprs, place: ExprId) -> (GlobalId, AccessPath) {

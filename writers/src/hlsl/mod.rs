@@ -95,7 +95,7 @@ fn lower(
     check_register(pipeline.module(), plan.binding)?;
     let size =
         pipeline.run(&PackImmediates { host_values: &host_values, uniform: Some(plan.binding) })?;
-    pipeline.run(&SplitBufferAccesses { matrices: true })?;
+    pipeline.run(&SplitBufferAccesses)?;
     pipeline.run(&InitializeOnEntry)?;
 
     // These come last, since every other step makes expressions and statements.

@@ -8,6 +8,7 @@ use smalt_transforms::sem::{
     Reachable, Span, Stage, Stmt, Symbol, Type, TypeId, index_of,
 };
 
+use super::memory::buffer_type;
 use super::words::classify;
 use super::{Options, ShaderModel};
 use crate::Request;
@@ -58,10 +59,10 @@ impl<'m> Printer<'m> {
             options: &request.options.hlsl,
             namer: Namer::new(&module.names, classify),
             out: Text::with_capacity(512 + 8 * nodes),
-            preamble: Text::default(),
+            preamble: Text::with_capacity(2048),
             type_names: vec![None; module.types.bound()],
             first_member: FxHashMap::default(),
-            member_names: Vec::new(),
+            member_names: Vec::with_capacity(64),
             output_structs: (module.entry_points())
                 .filter_map(|(_, it)| Some((it.result, it.stage()?)))
                 .filter(|&(result, _)| module.types.as_struct(result).is_some())
@@ -123,7 +124,7 @@ impl<'m> Printer<'m> {
 
     /// Adds what `write` prints to the preamble, after whatever that itself adds.
     pub fn declare(&mut self, write: impl FnOnce(&mut Self)) {
-        let interrupted = std::mem::take(&mut self.out);
+        let interrupted = std::mem::replace(&mut self.out, Text::with_capacity(512));
         write(self);
         let declaration = std::mem::replace(&mut self.out, interrupted);
         self.preamble.paragraph();
@@ -161,35 +162,40 @@ impl<'m> Printer<'m> {
         match global.space {
             AddressSpace::Uniform => return self.constant_buffer(global.ty, name, point),
             AddressSpace::Storage => {
-                self.out.push(if global.access.can_write() { "RW" } else { "" });
-                self.out.push("ByteAddressBuffer ");
+                self.out.push(buffer_type(global.access.can_write()));
+                self.out.push(" ");
                 self.name(Some(name));
             }
             _ => self.declarator(global.ty, name),
         }
         let class = match self.module.types.get(global.ty) {
-            Type::Sampler { .. } => 's',
-            Type::Texture(texture) if self.is_unordered(texture) => 'u',
-            _ if global.access.can_write() => 'u',
-            _ => 't',
+            Type::Sampler { .. } => "s",
+            Type::Texture(texture) if self.is_unordered(texture) => "u",
+            _ if global.access.can_write() => "u",
+            _ => "t",
         };
         self.register(class, point);
         self.out.push(";\n");
     }
 
     fn constant_buffer(&mut self, ty: TypeId, name: Symbol, point: BindingPoint) {
-        let hint = self.namer.hint(&format!("{}_buffer", &self.namer[name]));
+        let hint = self.namer.hint(&[&self.namer[name], "_buffer"].concat());
         let block = self.namer.global(hint);
         self.out.push("cbuffer ");
         self.name(Some(block));
-        self.register('b', point);
+        self.register("b", point);
         self.out.push(" { ");
         self.declarator(ty, name);
         self.out.push("; }\n");
     }
 
-    fn register(&mut self, class: char, point: BindingPoint) {
-        write!(self.out, " : register({class}{}, space{})", point.binding, point.group);
+    fn register(&mut self, class: &str, point: BindingPoint) {
+        self.out.push(" : register(");
+        self.out.push(class);
+        self.out.integer(point.binding);
+        self.out.push(", space");
+        self.out.integer(point.group);
+        self.out.push(")");
     }
 
     fn vulkan_binding(&mut self, global: &Global, point: BindingPoint) {

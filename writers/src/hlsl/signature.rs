@@ -135,10 +135,17 @@ impl Printer<'_> {
     fn semantic(&mut self, io: Io, side: Side) {
         match (io.location, io.builtin) {
             (Some(location), _) if side == Side::FragmentOutput => {
-                write!(self.out, " : SV_Target{}", io.blend_src.map_or(location, u32::from));
+                self.out.push(" : SV_Target");
+                self.out.integer(io.blend_src.map_or(location, u32::from));
             }
-            (Some(location), _) => write!(self.out, " : TEXCOORD{location}"),
-            (_, Some(builtin)) => write!(self.out, " : {}", system_value(builtin, io.depth_mode)),
+            (Some(location), _) => {
+                self.out.push(" : TEXCOORD");
+                self.out.integer(location);
+            }
+            (_, Some(builtin)) => {
+                self.out.push(" : ");
+                self.out.push(system_value(builtin, io.depth_mode));
+            }
             (None, None) => {}
         }
     }

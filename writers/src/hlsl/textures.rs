@@ -165,15 +165,17 @@ impl Printer<'_> {
                 (false, false) => "",
             };
             let answer = match builtin {
-                Builtin::TextureNumLayers => "layers".to_owned(),
-                Builtin::TextureNumLevels => "levels".to_owned(),
-                Builtin::TextureNumSamples => "samples".to_owned(),
-                _ => format!("$T({})", extents.join(", ")),
+                Builtin::TextureNumLayers => "return layers;",
+                Builtin::TextureNumLevels => "return levels;",
+                Builtin::TextureNumSamples => "return samples;",
+                _ if extents.len() == 1 => "return $T(width);",
+                _ if extents.len() == 2 => "return $T(width, height);",
+                _ => "return $T(width, height, depth);",
             };
             vec![
-                format!("uint {outputs};").into(),
-                format!("t.GetDimensions({level}{outputs});").into(),
-                format!("return {answer};").into(),
+                ["uint ", &outputs, ";"].concat().into(),
+                ["t.GetDimensions(", level, &outputs, ");"].concat().into(),
+                answer.into(),
             ]
         });
         self.name(Some(helper));

@@ -130,7 +130,9 @@ impl Printer<'_> {
 
         let stage = self.output_structs.get(&ty).copied();
         self.declare(|this| {
-            write!(this.out, "struct {} ", &this.namer[name]);
+            this.out.push("struct ");
+            this.name(Some(name));
+            this.out.push(" ");
             this.out.open();
             for (member, index) in definition.members.iter().zip(first..) {
                 this.out.line();

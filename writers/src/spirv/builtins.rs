@@ -27,7 +27,8 @@ impl FunctionWriter<'_, '_> {
         self.call_builtin(builtin, args, start, ty)
     }
 
-    /// Kept apart from [`builtin`](Self::builtin), whose frame is on the stack while arguments nest.
+    /// Kept apart from [`builtin`](Self::builtin), whose frame is on the stack while arguments
+    /// nest.
     #[inline(never)]
     fn call_builtin(&mut self, builtin: Builtin, list: ExprList, start: usize, ty: TypeId) -> Id {
         let exprs = &self.function.exprs;

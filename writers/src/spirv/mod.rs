@@ -87,7 +87,7 @@ fn lower(pipeline: &mut Pipeline, options: &crate::Options) -> Result {
         pipeline.run(&PackImmediates { host_values: &host_values, uniform: None })?;
     }
     pipeline.run(&PreservePadding)?;
-    pipeline.run(&SplitBufferAccesses { matrices: false })?;
+    pipeline.run(&SplitBufferAccesses)?;
     pipeline.run(&SpillIndexedValues)
 }
 

@@ -49,7 +49,7 @@ fn split_accesses_are_limited() {
     let source = doubling_structs("x: vec3f", 18)
         + "@group(0) @binding(0) var<storage, read_write> data: S18; fn f() { data = S18(); }";
     refuses!(PreservePadding, &source, "separate memory accesses");
-    refuses!(SplitBufferAccesses::default(), &source, "separate memory accesses");
+    refuses!(SplitBufferAccesses, &source, "separate memory accesses");
 
     let source = doubling_structs("x: atomic<u32>", 20)
         + "var<workgroup> data: S20; @compute @workgroup_size(1) fn f() { _ = &data; }";

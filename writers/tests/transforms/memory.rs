@@ -38,14 +38,14 @@ fn stores_without_padding_stay_whole() {
 #[test]
 fn buffer_accesses_are_split() {
     let body = "fn f(i: u32) -> Light { lights[0].dense = array(1, 2); return lights[i]; }";
-    check!(SplitBufferAccesses::default(), &format!("{LIGHTS}{body}"));
+    check!(SplitBufferAccesses, &format!("{LIGHTS}{body}"));
 }
 
 #[test]
 fn vectors_matrices_and_other_memory_are_not_split() {
     let body = "var<private> own: Light;
         fn f() { own = Light(); lights[0].frame = lights[1].frame; own.color = lights[0].color; }";
-    assert_unchanged(&format!("{LIGHTS}{body}"), &SplitBufferAccesses::default());
+    assert_unchanged(&format!("{LIGHTS}{body}"), &SplitBufferAccesses);
 }
 
 #[test]

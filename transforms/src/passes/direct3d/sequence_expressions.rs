@@ -1,6 +1,6 @@
 use bitflags::bitflags;
 
-use crate::kit::{Arguments, Editor, callees_first};
+use crate::kit::{Arguments, Editor};
 use crate::sem::{
     AddressSpace, BinaryOp, Builtin, BuiltinTraits, Expr, ExprId, ExprKind, Exprs, Function,
     LocalKind, Module, Scalar, Stmt, StmtId, Uses, index_of,
@@ -84,8 +84,9 @@ impl Transform for SequenceExpressions {
             of_functions: vec![Effects::empty(); module.functions.bound()],
             of_exprs: Vec::new(),
             needs: Vec::new(),
+            need_count: 0,
         };
-        for id in callees_first(module) {
+        for id in module.callees_first() {
             if module.functions[id].entry_point.is_none() {
                 sequencer.of_functions[index_of(id)] = sequencer.summary(&module.functions[id]);
             }
@@ -100,6 +101,8 @@ struct Sequencer {
     of_functions: Vec<Effects>,
     of_exprs: Vec<Effects>,
     needs: Vec<Need>,
+    /// How many expressions of the current statement must move.
+    need_count: usize,
 }
 
 impl Sequencer {
@@ -164,9 +167,12 @@ impl Sequencer {
         if !is_eager && !function.exprs.iter().any(|(_, expr)| may_need(expr)) {
             return;
         }
-        self.find_needs(function);
-        if self.needs.iter().any(|&need| need != Need::None) {
-            editor.hoist(|_, id| self.needs.get(index_of(id)).is_some_and(|&it| it != Need::None));
+        let stmts = self.find_needs(function);
+        if !stmts.is_empty() {
+            editor.hoist_within(
+                |stmt| stmts.binary_search(&stmt).is_ok(),
+                |_, id| self.needs.get(index_of(id)).is_some_and(|&it| it != Need::None),
+            );
         }
     }
 
@@ -199,25 +205,31 @@ impl Sequencer {
         }
     }
 
-    fn find_needs(&mut self, function: &Function) {
+    /// Fills in `needs`, and gives the statements that have any, in order of id.
+    fn find_needs(&mut self, function: &Function) -> Vec<StmtId> {
         let exprs = &function.exprs;
         self.of_exprs.resize(exprs.bound(), Effects::empty());
         self.needs.clear();
         self.needs.resize(exprs.bound(), Need::None);
-        function.stmts.walk(function.body, &mut |_, stmt| {
+        let mut stmts = Vec::new();
+        function.stmts.walk(function.body, &mut |id, stmt| {
+            self.need_count = 0;
             for root in stmt.exprs() {
                 exprs.walk(root, &mut |id, expr| self.examine(exprs, id, expr));
             }
             match *stmt {
                 // A whole statement already.
-                Stmt::Let { value, .. } | Stmt::Evaluate(value) => {
-                    self.needs[index_of(value)] = Need::None;
-                }
+                Stmt::Let { value, .. } | Stmt::Evaluate(value) => self.set_need(value, Need::None),
                 Stmt::Var { initializer: Some(value), .. } => self.allow_list(value),
                 Stmt::Assign { target, value } => self.order(exprs, &[target, value]),
                 _ => {}
             }
+            if self.need_count > 0 {
+                stmts.push(id);
+            }
         });
+        stmts.sort_unstable();
+        stmts
     }
 
     fn examine(&mut self, exprs: &Exprs, id: ExprId, expr: &Expr) {
@@ -235,11 +247,11 @@ impl Sequencer {
                 return;
             }
             ExprKind::Construct(parts) if is_aggregate(expr) => {
-                self.needs[index_of(id)] = Need::Declaration;
+                self.set_need(id, Need::Declaration);
                 exprs[parts].iter().for_each(|&part| self.allow_list(part));
             }
             ExprKind::Builtin { builtin, .. } if builtin.is(BuiltinTraits::ATOMIC) => {
-                self.needs[index_of(id)] = Need::Statement;
+                self.set_need(id, Need::Statement);
             }
             _ => {}
         }
@@ -277,14 +289,20 @@ impl Sequencer {
         if exprs.ty(id).view().is_some() {
             exprs.for_each_operand(id, |operand| self.run_early(exprs, operand));
         } else if !self.effects(id).is_empty() {
-            self.needs[index_of(id)] = Need::Statement;
+            self.set_need(id, Need::Statement);
         }
     }
 
     fn allow_list(&mut self, id: ExprId) {
         if self.needs[index_of(id)] == Need::Declaration {
-            self.needs[index_of(id)] = Need::None;
+            self.set_need(id, Need::None);
         }
+    }
+
+    fn set_need(&mut self, id: ExprId, need: Need) {
+        let old = std::mem::replace(&mut self.needs[index_of(id)], need);
+        self.need_count += usize::from(need != Need::None);
+        self.need_count -= usize::from(old != Need::None);
     }
 
     fn effects(&self, id: ExprId) -> Effects {

@@ -168,7 +168,7 @@ fn run_once(editor: &mut Editor, block: BlockId, first: StmtId) {
     }
 }
 
-/// Calls `visit` with each `break` and `continue` in a statement that belongs to the loop around it.
+/// Calls `visit` with each `break` and `continue` in a statement that is for the loop around it.
 fn exits(stmts: &Stmts, id: StmtId, in_switch: bool, visit: &mut impl FnMut(StmtId)) {
     match stmts[id] {
         Stmt::Continue => visit(id),
