@@ -127,8 +127,8 @@ struct SmaltResult *smalt_reflect(const struct SmaltModule *module);
 //
 // # Safety
 //
-// `module` must be NULL, or from `smalt_check` and not freed. `request` must be NULL or valid, with
-// strings that end with a zero and with `override_count` overrides.
+// `module` must be NULL, or from `smalt_check` and not freed. `request` must be NULL or valid,
+// with strings that end with a zero and with `override_count` overrides.
 struct SmaltResult *smalt_translate(const struct SmaltModule *module,
                                     const struct SmaltRequest *request);
 

@@ -147,17 +147,18 @@ pub enum Token {
     #[token("^=")]
     CompoundAssign,
 
-    /// A `/*` that nothing closes. A closed comment is skipped.
-    #[token("/*", skip_block_comment)]
-    OpenComment,
-
-    // The rest come from `Tokens`, not from the lexer.
+    // These three come from `Tokens`, not from the lexer.
     /// The `<` of a template list.
     OpenTemplate,
     /// The `>` of a template list.
     CloseTemplate,
     /// The name of an attribute whose arguments are bare words, not expressions.
     WordAttribute,
+
+    // The grammar has no use for the rest.
+    /// A `/*` that nothing closes. A closed comment is skipped.
+    #[token("/*", skip_block_comment)]
+    OpenComment,
     /// A character that starts no token.
     Invalid,
 }

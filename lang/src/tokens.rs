@@ -38,6 +38,9 @@ impl<'s> Tokens<'s> {
     /// Reads one token ahead, and tells whether it is a `<` that follows a name.
     #[inline(always)]
     fn lex(&mut self) -> Option<bool> {
+        // The lexer would skip these too, but at the cost of a token.
+        let blanks = self.lexer.remainder().bytes().take_while(u8::is_ascii_whitespace).count();
+        self.lexer.bump(blanks);
         let mut token = self.lexer.next()?.unwrap_or(Token::Invalid);
         if self.previous == Token::At
             && matches!(self.lexer.slice(), "builtin" | "interpolate" | "sampler_state")

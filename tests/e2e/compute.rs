@@ -122,3 +122,21 @@ fn a_workgroup_shares_zeroed_memory_and_atomics() {
         assert_eq!(out.buffer::<i32>(0, 0), [-28, -1, 6, 1]);
     });
 }
+
+#[test]
+#[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
+fn overrides_size_the_workgroup_and_its_arrays() {
+    let source = "
+        @id(7) override size: u32;
+        override step = size * 10;
+        var<workgroup> cells: array<u32, size>;
+        @group(0) @binding(0) var<storage, read_write> output: array<u32>;
+        @compute @workgroup_size(size) fn main(@builtin(local_invocation_index) i: u32) {
+            cells[i] = step + i;
+            workgroupBarrier();
+            output[i] = cells[i + 1];
+        }";
+    // The last index is clamped to the size that the pipeline gives.
+    let test = Test::new(source).set_override("7", 3.0).buffer(0, 0, &[0u32; 4]);
+    test.dispatch([1, 1, 1], |out| assert_eq!(out.buffer::<u32>(0, 0), [31, 32, 32, 0]));
+}

@@ -180,3 +180,22 @@ fn a_swizzle_is_assigned_through_one_evaluation() {
         output[0] = v[1].x; output[1] = v[1].y; output[2] = v[1].z; output[3] = v[1].w;";
     check(declarations, body, &[1], &[20, 103, 10, 10]);
 }
+
+#[test]
+#[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
+fn a_matrix_is_copied_without_the_padding_of_its_columns() {
+    let source = "
+        struct Pair { tall: mat2x3f, wide: mat3x2f }
+        @group(0) @binding(0) var<storage> input: array<Pair>;
+        @group(0) @binding(1) var<storage, read_write> output: Pair;
+        @compute @workgroup_size(1) fn main(@builtin(local_invocation_index) zero: u32) {
+            output.tall = input[zero + 1].tall;
+            output.wide = transpose(output.tall) * 2;
+        }";
+    let input: Vec<f32> = (0..32u8).map(f32::from).collect();
+    let test = Test::new(source).buffer(0, 0, &input).buffer(0, 1, &[-1f32; 16]);
+    test.dispatch([1, 1, 1], |out| {
+        let expected: [i8; 16] = [16, 17, 18, -1, 20, 21, 22, -1, 32, 40, 34, 42, 36, 44, -1, -1];
+        assert_eq!(out.buffer::<f32>(0, 1), expected.map(f32::from));
+    });
+}

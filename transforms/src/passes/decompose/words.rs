@@ -79,10 +79,13 @@ pub(super) fn rewrite(module: &mut Module, homes: &Homes) -> Result {
     };
     let is_moved = |editor: &Editor, reference| home_of(editor, homes, reference).is_some();
     let mut splitter = Splitter::new(|_: &Module, ty: TypeId| ty.width().is_none());
+    let may_store = homes.keys().any(|&id| module.globals[id].access.can_write());
     Editor::edit_each(module, names_one, |editor| {
-        splitter.stores(editor, is_moved)?;
+        if may_store {
+            splitter.stores(editor, is_moved)?;
+        }
         splitter.loads(editor, is_moved)?;
-        let stores = editor.find_stores(is_moved);
+        let stores = if may_store { editor.find_stores(is_moved) } else { Vec::new() };
         stores.iter().for_each(|&stmt| editor.expand_update(stmt));
 
         // A load that works with its offset more than once needs a statement to keep it in.

@@ -36,6 +36,9 @@ impl Transform for InitializeOnEntry {
         for function in module.functions.values().filter(|it| it.uses().contains(Uses::GLOBAL)) {
             find_copies(function, &mut is_copied_into);
         }
+        if !is_copied_into.contains(&true) {
+            return Ok(());
+        }
         let mut values = vec![None; module.globals.bound()];
         for (id, global) in
             module.globals.iter_mut().filter(|(id, _)| is_copied_into[index_of(*id)])
