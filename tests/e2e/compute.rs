@@ -140,3 +140,14 @@ fn overrides_size_the_workgroup_and_its_arrays() {
     let test = Test::new(source).set_override("7", 3.0).buffer(0, 0, &[0u32; 4]);
     test.dispatch([1, 1, 1], |out| assert_eq!(out.buffer::<u32>(0, 0), [31, 32, 32, 0]));
 }
+
+#[test]
+#[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
+fn a_zero_value_can_be_indexed() {
+    let body = "
+        let i = input[0];
+        output[0] = array<i32, 3>()[i] + 1;
+        output[1] = array<Row, 2>()[i].cells[i] + 2;
+        output[2] = Row().cells[i] + 3;";
+    check("struct Row { cells: array<i32, 2> }", body, &[1], &[1, 2, 3]);
+}

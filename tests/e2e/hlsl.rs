@@ -185,3 +185,16 @@ fn dxc_keeps_the_first_value_of_a_variable_that_is_copied_into() {
     assert_eq!(dxil(7), dxil(7));
     assert_ne!(dxil(7), dxil(9));
 }
+
+#[test]
+#[ignore = "needs DXC; run scripts/test"]
+fn dxc_survives_a_discard_that_cannot_be_reached() {
+    for exit in ["return;", "if true { return; }", "{ return; }"] {
+        for last in ["discard;", "{ discard; }"] {
+            let source = format!("@fragment fn main() {{ discard; {exit} {last} }}");
+            let hlsl = smalt::to_hlsl(&source, Request::new()).unwrap().code;
+            assert_eq!(hlsl.text.matches("discard;").count(), 2);
+            tools::compile_dxil(&hlsl, "main", Stage::Fragment, &[]);
+        }
+    }
+}

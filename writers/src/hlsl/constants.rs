@@ -11,9 +11,15 @@ const LARGE: u32 = 256;
 impl Printer<'_> {
     /// Writes a constant as an expression.
     pub fn constant(&mut self, id: ConstId, name: Option<Symbol>) {
-        if !self.is_named(id, name) {
-            return self.constant_value(id);
+        if self.is_named(id, name) {
+            self.named_constant(id, name);
+        } else {
+            self.constant_value(id);
         }
+    }
+
+    /// Writes the name of a constant, which is declared on first use.
+    pub fn named_constant(&mut self, id: ConstId, name: Option<Symbol>) {
         let key = (id, name.filter(|_| !self.is_aggregate(self.module.constants.ty(id))));
         let declared = self.constant_names.get(&key).copied().unwrap_or_else(|| {
             let declared = self.declare_constant(id, name);

@@ -163,6 +163,12 @@ impl Printer<'_> {
 
     /// Writes an expression so that anything may come before or after it.
     pub fn base(&mut self, exprs: &Exprs, id: ExprId) {
+        // DXC cannot take a part of `(T)0`.
+        if let ExprKind::Const { value, name } = exprs[id].kind
+            && self.is_aggregate(exprs.ty(id))
+        {
+            return self.named_constant(value, name);
+        }
         match self.form(exprs, id) {
             _ if self.bare_integer(exprs, id).is_some() => self.typed(exprs, id),
             form => self.operand(exprs, id, form != Form::Primary),

@@ -12,25 +12,38 @@ use super::printer::Printer;
 
 impl Printer<'_> {
     pub fn statements(&mut self, function: &Function, block: BlockId) {
+        self.statements_after(function, block, false);
+    }
+
+    /// `may_have_left` says that a jump before the block might keep it from running.
+    fn statements_after(&mut self, function: &Function, block: BlockId, mut may_have_left: bool) {
         for id in function.stmts.iter(block) {
             self.line_at(function.stmts.span(id));
-            match function.stmts[id] {
+            let stmt = function.stmts[id];
+            match stmt {
+                // DXC crashes on a bare `discard` that it finds unreachable.
+                Stmt::Discard if may_have_left => self.out.push("if (true) discard;"),
                 Stmt::If { .. } => self.if_chain(function, id),
                 Stmt::Switch { selector, cases } => self.switch(function, selector, cases),
                 Stmt::Loop(it) => self.any_loop(function, it),
-                Stmt::Block(block) => self.block(function, block),
+                Stmt::Block(block) => self.block_after(function, block, may_have_left),
                 _ => {
                     self.simple_statement(function, id);
                     self.out.push(";");
                 }
             }
+            may_have_left |= may_jump(stmt);
         }
     }
 
     fn block(&mut self, function: &Function, block: BlockId) {
+        self.block_after(function, block, false);
+    }
+
+    fn block_after(&mut self, function: &Function, block: BlockId, may_have_left: bool) {
         let scope = self.namer.enter();
         self.out.open();
-        self.statements(function, block);
+        self.statements_after(function, block, may_have_left);
         self.out.close();
         self.namer.leave(scope);
     }
@@ -183,4 +196,9 @@ impl Printer<'_> {
         }
         self.out.push(") ");
     }
+}
+
+fn may_jump(stmt: Stmt) -> bool {
+    use Stmt::*;
+    !matches!(stmt, Let { .. } | Var { .. } | Assign { .. } | Update { .. } | Evaluate(_) | Discard)
 }
