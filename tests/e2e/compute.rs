@@ -151,3 +151,14 @@ fn a_zero_value_can_be_indexed() {
         output[2] = Row().cells[i] + 3;";
     check("struct Row { cells: array<i32, 2> }", body, &[1], &[1, 2, 3]);
 }
+
+#[test]
+#[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
+fn a_call_runs_though_a_constant_decides_the_condition() {
+    let next = "var<private> calls: i32; fn next() -> bool { calls++; return input[0] > 0; }";
+    let body = "
+        if next() || true { output[0] = calls; }
+        while next() && (input[0] > 0 && false) {}
+        output[1] = calls;";
+    check(next, body, &[1], &[1, 2]);
+}

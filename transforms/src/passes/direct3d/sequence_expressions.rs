@@ -22,6 +22,7 @@ use crate::{Result, Transform};
 /// Afterwards:
 ///
 /// - Operands may run in any order, and a pointer argument may be copied in at any time.
+/// - The left side of `&&` and `||` writes nothing.
 /// - A struct or array is built only as the value of a declaration, or as a part of one.
 /// - An atomic function is the whole expression of a `let` or a call statement.
 /// - A statement that drops a value is a call with an effect.
@@ -243,6 +244,10 @@ impl Sequencer {
                 let matters = second.contains(Effects::IS_RISKY) || first.conflicts_with(second);
                 if self.logic_is_eager && matters {
                     self.run_early(exprs, right);
+                }
+                // DXC's SPIR-V back end folds the condition `f() || true`, and drops the call.
+                if first.intersects(Effects::WRITES) {
+                    self.run_early(exprs, left);
                 }
                 return;
             }
