@@ -7,7 +7,10 @@ use smalt::{Error, Module, Request, Severity};
 /// A valid pipeline may still be past a limit of the target, but never meets a bug of ours.
 fn expect_no_bug<T>(outcome: Result<T, Error>) {
     if let Err(report) = outcome {
-        assert!(report.diagnostics().iter().all(|it| it.severity != Severity::Internal), "{report}");
+        assert!(
+            report.diagnostics().iter().all(|it| it.severity != Severity::Internal),
+            "{report}"
+        );
     }
 }
 
