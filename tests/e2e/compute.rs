@@ -162,3 +162,28 @@ fn a_call_runs_though_a_constant_decides_the_condition() {
         output[1] = calls;";
     check(next, body, &[1], &[1, 2]);
 }
+
+#[test]
+#[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
+fn each_conversion_in_a_chain_happens() {
+    let body = "
+        let bits = vec2u(u32(input[0]), u32(input[1]));
+        output[0] = i32(bool(i32(bits.x)));
+        output[1] = i32(vec2f(vec2i(bits)).y);
+        output[2] = i32(2 * vec3f(vec3(vec2i(vec2f(bits) / 4), 0)).x);";
+    check("", body, &[6, -3], &[1, -3, 2]);
+}
+
+#[test]
+#[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
+fn continuing_may_update_a_matrix_among_other_things() {
+    let body = "
+        var m = mat2x2f(1, 0, 0, 1);
+        var i = 0;
+        loop {
+            if i == input[0] { break; }
+            continuing { m = m * 2; i++; }
+        }
+        output[0] = i32(m[1][1]);";
+    check("", body, &[3], &[8]);
+}

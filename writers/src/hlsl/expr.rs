@@ -207,13 +207,15 @@ impl Printer<'_> {
         }
     }
 
+    /// A conversion is a cast. Of `float2(int2(x))`, DXC's SPIR-V back end skips the inner call.
     fn convert(&mut self, exprs: &Exprs, ty: TypeId, operand: ExprId) {
         if ty.scalar() == Some(Scalar::F16) && exprs.ty(operand).is_integer() {
             self.integer_to_f16(exprs.ty(operand), ty);
+            self.typed_arguments(exprs, &[operand]);
         } else {
-            self.ty(ty);
+            self.cast(ty);
+            self.base(exprs, operand);
         }
-        self.typed_arguments(exprs, &[operand]);
     }
 
     fn construct(&mut self, exprs: &Exprs, ty: TypeId, parts: &[ExprId]) {
@@ -282,7 +284,7 @@ impl Printer<'_> {
                 }
             }
             ExprKind::Unary { op: UnaryOp::Negate, .. } if ty == TypeId::I32 => Form::Primary,
-            ExprKind::Unary { .. } => Form::Unary,
+            ExprKind::Unary { .. } | ExprKind::Convert(_) => Form::Unary,
             ExprKind::Construct(args) if exprs[args].len() == 1 => Form::Unary,
             ExprKind::Binary { op, left, right } => {
                 match Spelling::of(op, exprs.ty(left), exprs.ty(right)) {

@@ -83,8 +83,12 @@ fn simplify(editor: &mut Editor, id: StmtId, declared_in: &[Option<BlockId>]) {
             let has_header = it.condition.is_some() || !stmts.is_empty(it.initializer);
             !has_header && stmts.is_empty(it.continuing) && !sees_body(done)
         }
-        None => (stmts.iter(it.continuing))
-            .all(|step| is_expression(function, step) && !stmts[step].exprs().any(sees_body)),
+        None => stmts.iter(it.continuing).all(|step| {
+            let is_alone = stmts.only(it.continuing).is_some();
+            is_expression(function, step)
+                && (is_alone || !gives_matrix(function, step))
+                && !stmts[step].exprs().any(sees_body)
+        }),
     };
     let initializer_fits = stmts.is_empty(it.initializer)
         || stmts.only(it.initializer).is_some_and(|only| {
@@ -109,6 +113,11 @@ fn simplify(editor: &mut Editor, id: StmtId, declared_in: &[Option<BlockId>]) {
 fn is_expression(function: &Function, id: StmtId) -> bool {
     matches!(function.stmts[id], Stmt::Assign { .. } | Stmt::Update { .. } | Stmt::Evaluate(_))
         && !is_atomic(function, id)
+}
+
+/// DXC's SPIR-V back end cannot put a comma after a matrix.
+fn gives_matrix(function: &Function, id: StmtId) -> bool {
+    function.stmts[id].exprs().any(|root| function.exprs.ty(root).is_matrix())
 }
 
 /// In HLSL an atomic function takes several statements.
