@@ -1,17 +1,24 @@
 //! The grammar's actions: building the tree, and the syntax rules that the grammar leaves out.
 
+use std::ops::Range;
+
 use la_arena::{Arena, Idx, IdxRange, RawIdx};
 
 use crate::ast::*;
-use crate::{BinaryOp, Diagnostic, Names, Span, UnaryOp, identifier, limits, number};
+use crate::tokens::Spanned;
+use crate::{BinaryOp, Diagnostic, Names, Span, UnaryOp, limits, number};
 
 /// Where an unfinished list starts on its stack. Inner lists finish first, so one stack for each
 /// type of item serves them all.
 #[derive(Clone, Copy)]
 pub struct Mark(u32);
 
+/// Positions in the list of tokens. It holds at least one.
+type TokenRange = Range<u32>;
+
 pub struct Builder<'s> {
     source: &'s str,
+    tokens: &'s [Spanned],
     pub(crate) ast: Ast,
     pub(crate) errors: Vec<Diagnostic>,
     unfinished: Lists,
@@ -20,32 +27,32 @@ pub struct Builder<'s> {
 }
 
 impl<'s> Builder<'s> {
-    pub(crate) fn new(source: &'s str) -> Self {
-        // Each divisor is a little under the bytes that dense shaders spend on one such node.
-        let per = |bytes: usize| source.len() / bytes + 4;
+    pub(crate) fn new(source: &'s str, tokens: &'s [Spanned]) -> Self {
+        // Each divisor is a little under the tokens that dense shaders spend on one such node.
+        let per = |count: usize| tokens.len() / count + 4;
         let ast = Ast {
-            names: Names::with_capacity(per(64).max(per(16).min(256))),
+            names: Names::default(),
             directives: Vec::new(),
-            declarations: Vec::with_capacity(per(96).min(256)),
-            exprs: Arena::with_capacity(per(6)),
-            stmts: Arena::with_capacity(per(32)),
-            blocks: Arena::with_capacity(per(128)),
-            variables: Arena::with_capacity(per(56)),
+            declarations: Vec::with_capacity(per(24).min(256)),
+            exprs: Arena::with_capacity(per(2)),
+            stmts: Arena::with_capacity(per(8)),
+            blocks: Arena::with_capacity(per(32)),
+            variables: Arena::with_capacity(per(14)),
             lists: Lists {
-                exprs: Vec::with_capacity(per(14)),
-                stmts: Vec::with_capacity(per(32)),
-                attributes: Vec::with_capacity(per(64).min(128)),
-                fields: Vec::with_capacity(per(64).min(128)),
+                exprs: Vec::with_capacity(per(4)),
+                stmts: Vec::with_capacity(per(8)),
+                attributes: Vec::with_capacity(per(16).min(128)),
+                fields: Vec::with_capacity(per(16).min(128)),
                 cases: Vec::new(),
             },
         };
         let unfinished = Lists {
             exprs: Vec::with_capacity(32),
-            stmts: Vec::with_capacity(per(32)),
+            stmts: Vec::with_capacity(per(8)),
             fields: Vec::with_capacity(16),
             ..Lists::default()
         };
-        Builder { source, ast, errors: Vec::new(), unfinished, declared: None }
+        Builder { source, tokens, ast, errors: Vec::new(), unfinished, declared: None }
     }
 
     #[cold]
@@ -75,47 +82,59 @@ impl<'s> Builder<'s> {
         List::new(start, pool.len())
     }
 
-    /// A bad name is reported once, where it first appears.
+    /// The list that `last` ends, after the items since `mark`.
     #[inline]
-    pub(crate) fn ident(&mut self, span: Span) -> Ident {
-        let text = &self.source[span.range()];
-        let known = self.ast.names.len();
-        let symbol = self.ast.names.intern(text);
-        if symbol.index() == known
-            && let Some(message) = identifier::name_error(text)
-        {
-            self.report(Diagnostic::error(span, message));
-        }
-        Ident { symbol, span }
+    pub(crate) fn finish<T: Listed>(&mut self, mark: Mark, last: T) -> List<T> {
+        self.push(mark, last);
+        self.list(mark)
     }
 
     #[inline]
-    pub(crate) fn expr(&mut self, kind: ExprKind, span: Span) -> ExprId {
-        self.ast.exprs.alloc(Expr { kind, span })
+    pub(crate) fn single<T: Listed>(&mut self, item: T) -> List<T> {
+        let pool = T::pool(&mut self.ast.lists);
+        pool.push(item);
+        List::new(pool.len() - 1, pool.len())
     }
 
-    pub(crate) fn number(&mut self, span: Span) -> ExprId {
+    #[inline]
+    pub(crate) fn span(&self, range: TokenRange) -> Span {
+        Span::new(self.tokens[range.start as usize].start, self.tokens[range.end as usize - 1].end)
+    }
+
+    #[inline]
+    pub(crate) fn ident(&self, at: u32) -> Ident {
+        let token = self.tokens[at as usize];
+        Ident { symbol: token.symbol.expect("the token is a word"), span: token.span() }
+    }
+
+    #[inline]
+    pub(crate) fn expr(&mut self, kind: ExprKind, range: TokenRange) -> ExprId {
+        self.ast.exprs.alloc(Expr { kind, span: self.span(range) })
+    }
+
+    pub(crate) fn number(&mut self, at: u32) -> ExprId {
+        let span = self.span(at..at + 1);
         let number = number::parse(&self.source[span.range()]).unwrap_or_else(|message| {
             self.report(Diagnostic::error(span, message));
             Number::AbstractInt(0)
         });
-        self.expr(ExprKind::Number(number), span)
+        self.ast.exprs.alloc(Expr { kind: ExprKind::Number(number), span })
     }
 
-    /// The operator that a token spells; for a compound assignment, leave out the `=`.
+    /// The operator that a token spells, alone or in a compound assignment.
     #[inline]
-    pub(crate) fn operator(&self, span: Span) -> BinaryOp {
-        match &self.source.as_bytes()[span.range()] {
-            b"+" => BinaryOp::Add,
-            b"-" => BinaryOp::Subtract,
-            b"*" => BinaryOp::Multiply,
-            b"/" => BinaryOp::Divide,
-            b"%" => BinaryOp::Remainder,
-            b"<<" => BinaryOp::ShiftLeft,
-            b">>" => BinaryOp::ShiftRight,
-            b"&" => BinaryOp::And,
-            b"|" => BinaryOp::Or,
-            b"^" => BinaryOp::Xor,
+    pub(crate) fn operator(&self, at: u32) -> BinaryOp {
+        match &self.source.as_bytes()[self.span(at..at + 1).range()] {
+            b"+" | b"+=" => BinaryOp::Add,
+            b"-=" => BinaryOp::Subtract,
+            b"*=" => BinaryOp::Multiply,
+            b"/" | b"/=" => BinaryOp::Divide,
+            b"%" | b"%=" => BinaryOp::Remainder,
+            b"<<" | b"<<=" => BinaryOp::ShiftLeft,
+            b">>" | b">>=" => BinaryOp::ShiftRight,
+            b"&=" => BinaryOp::And,
+            b"|" | b"|=" => BinaryOp::Or,
+            b"^" | b"^=" => BinaryOp::Xor,
             b"&&" => BinaryOp::LogicalAnd,
             b"||" => BinaryOp::LogicalOr,
             b"==" => BinaryOp::Equal,
@@ -128,8 +147,15 @@ impl<'s> Builder<'s> {
         }
     }
 
-    pub(crate) fn negate(&mut self, operand: ExprId, span: Span) -> ExprId {
-        self.expr(ExprKind::Unary { op: UnaryOp::Negate, operand }, span)
+    pub(crate) fn negate(&mut self, operand: ExprId, range: TokenRange) -> ExprId {
+        self.expr(ExprKind::Unary { op: UnaryOp::Negate, operand }, range)
+    }
+
+    /// The negation that the second half of a `--` stands for.
+    pub(crate) fn second_negate(&mut self, operand: ExprId, range: TokenRange) -> ExprId {
+        let id = self.negate(operand, range);
+        self.ast.exprs[id].span.start += 1;
+        id
     }
 
     #[inline]
@@ -140,17 +166,21 @@ impl<'s> Builder<'s> {
         id
     }
 
-    /// Extends the chain of operators `left` by `op right`; `span` covers them all.
-    ///
-    /// An operator that binds tighter than the root of `left` sinks into its right operand, which
-    /// takes at most one step for each level of precedence.
+    /// Extends the chain of operators `left` by `op right`; `range` covers them all.
+    #[inline]
     pub(crate) fn binary(
         &mut self,
         left: ExprId,
         op: BinaryOp,
         right: ExprId,
-        span: Span,
+        range: TokenRange,
     ) -> ExprId {
+        self.extend_chain(left, op, right, self.span(range))
+    }
+
+    /// An operator that binds tighter than the root of `left` sinks into its right operand, which
+    /// takes at most one step for each level of precedence.
+    fn extend_chain(&mut self, left: ExprId, op: BinaryOp, right: ExprId, span: Span) -> ExprId {
         if let ExprKind::Binary { op: root, parenthesised: false, left: first, right: second } =
             self.ast[left].kind
         {
@@ -160,37 +190,38 @@ impl<'s> Builder<'s> {
                 self.report(mixed_operators(root, op, span));
             } else if sinks {
                 let inner = self.ast[second].span.to(span);
-                let second = self.binary(second, op, right, inner);
+                let second = self.extend_chain(second, op, right, inner);
                 let kind =
                     ExprKind::Binary { op: root, parenthesised: false, left: first, right: second };
                 self.ast.exprs[left] = Expr { kind, span };
                 return left;
             }
         }
-        self.expr(ExprKind::Binary { op, parenthesised: false, left, right }, span)
+        let kind = ExprKind::Binary { op, parenthesised: false, left, right };
+        self.ast.exprs.alloc(Expr { kind, span })
     }
 
     #[inline]
-    pub(crate) fn stmt(&mut self, kind: StmtKind, span: Span) -> StmtId {
-        self.ast.stmts.alloc(Stmt { kind, span })
+    pub(crate) fn stmt(&mut self, kind: StmtKind, range: TokenRange) -> StmtId {
+        self.ast.stmts.alloc(Stmt { kind, span: self.span(range) })
     }
 
-    pub(crate) fn call_statement(&mut self, call: ExprId, span: Span) -> StmtId {
-        let expr = self.ast[call];
+    pub(crate) fn call_statement(&mut self, call: ExprId, range: TokenRange) -> StmtId {
+        let (expr, span) = (self.ast[call], self.span(range.clone()));
         if !matches!(expr.kind, ExprKind::Call { .. }) || expr.span != span {
             let error = Diagnostic::error(span, "an expression cannot stand alone as a statement");
             self.report(error.with_help("to evaluate it and drop the result, write `_ = ...;`"));
         }
-        self.stmt(StmtKind::Call(call), span)
+        self.stmt(StmtKind::Call(call), range)
     }
 
     pub(crate) fn block(
         &mut self,
         attributes: List<Attribute>,
         statements: List<StmtId>,
-        span: Span,
+        range: TokenRange,
     ) -> BlockId {
-        self.ast.blocks.alloc(Block { attributes, statements, span })
+        self.ast.blocks.alloc(Block { attributes, statements, span: self.span(range) })
     }
 
     #[inline]

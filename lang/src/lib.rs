@@ -15,6 +15,7 @@ mod span;
 mod syntax_error;
 mod token;
 mod tokens;
+mod word_set;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, missing_docs)]
@@ -29,3 +30,5 @@ pub use operator::{BinaryOp, UnaryOp};
 pub use parse::parse;
 pub use render::Style;
 pub use span::{LineIndex, Location, Span};
+#[doc(hidden)]
+pub use word_set::WordSet;

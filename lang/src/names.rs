@@ -1,11 +1,11 @@
 //! Interned names, so that no later stage compares text.
 
-use std::hash::Hasher;
+use std::hash::BuildHasher;
 use std::num::NonZeroU32;
 use std::ops::Index;
 
 use hashbrown::HashTable;
-use rustc_hash::FxHasher;
+use rustc_hash::FxBuildHasher;
 
 /// A name in a [`Names`] table. Equal text gives equal symbols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -31,7 +31,40 @@ pub struct Names {
 struct Entry {
     start: u32,
     end: u32,
-    hash: u32,
+    ends: Ends,
+}
+
+/// The first and last bytes of a name. With its length they spell out a short name, so most names
+/// are hashed and compared as two numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Ends(u64, u64);
+
+impl Ends {
+    /// The longest name that they spell out.
+    const SHORT: usize = 16;
+
+    #[inline]
+    fn of(name: &str) -> Ends {
+        let bytes = name.as_bytes();
+        if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+            Ends(u64::from_le_bytes(first), u64::from_le_bytes(last))
+        } else if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+            Ends(u32::from_le_bytes(first).into(), u32::from_le_bytes(last).into())
+        } else if let (Some(&first), Some(&last)) = (bytes.first(), bytes.last()) {
+            Ends(u16::from_le_bytes([first, bytes[bytes.len() / 2]]).into(), last.into())
+        } else {
+            Ends(0, 0)
+        }
+    }
+
+    #[inline]
+    fn hash(self, name: &str) -> u64 {
+        if name.len() > Ends::SHORT {
+            FxBuildHasher.hash_one(name)
+        } else {
+            FxBuildHasher.hash_one((self.0, self.1))
+        }
+    }
 }
 
 impl Names {
@@ -47,13 +80,20 @@ impl Names {
     /// The symbol for `name`, which is added if it is new.
     #[inline]
     pub fn intern(&mut self, name: &str) -> Symbol {
-        let hash = hash_name(name);
-        self.find(name, hash).unwrap_or_else(|| self.insert(name, hash))
+        self.get(name).unwrap_or_else(|| self.insert(name))
     }
 
     /// The symbol for `name`, if it has been interned.
+    #[inline(never)]
     pub fn get(&self, name: &str) -> Option<Symbol> {
-        self.find(name, hash_name(name))
+        let ends = Ends::of(name);
+        let is_name = |&symbol: &Symbol| {
+            let entry = &self.entries[symbol.index()];
+            entry.ends == ends
+                && (entry.end - entry.start) as usize == name.len()
+                && (name.len() <= Ends::SHORT || &self[symbol] == name)
+        };
+        self.table.find(ends.hash(name), is_name).copied()
     }
 
     /// How many distinct names there are.
@@ -71,23 +111,17 @@ impl Names {
         (1..=self.entries.len() as u32).filter_map(NonZeroU32::new).map(Symbol)
     }
 
-    #[inline]
-    fn find(&self, name: &str, hash: u32) -> Option<Symbol> {
-        let is_name = |symbol: &Symbol| {
-            let entry = self.entries[symbol.index()];
-            &self.text.as_bytes()[entry.start as usize..entry.end as usize] == name.as_bytes()
-        };
-        self.table.find(widen(hash), is_name).copied()
-    }
-
-    fn insert(&mut self, name: &str, hash: u32) -> Symbol {
+    #[inline(never)]
+    fn insert(&mut self, name: &str) -> Symbol {
         let symbol = Symbol(NonZeroU32::MIN.saturating_add(self.entries.len() as u32));
-        let start = self.text.len() as u32;
+        let (start, ends) = (self.text.len() as u32, Ends::of(name));
         self.text.push_str(name);
-        let end = self.text.len() as u32;
-        self.entries.push(Entry { start, end, hash });
-        let rehash = |symbol: &Symbol| widen(self.entries[symbol.index()].hash);
-        self.table.insert_unique(widen(hash), symbol, rehash);
+        self.entries.push(Entry { start, end: self.text.len() as u32, ends });
+        let rehash = |symbol: &Symbol| {
+            let Entry { start, end, ends } = self.entries[symbol.index()];
+            ends.hash(&self.text[start as usize..end as usize])
+        };
+        self.table.insert_unique(ends.hash(name), symbol, rehash);
         symbol
     }
 }
@@ -102,15 +136,22 @@ impl Index<Symbol> for Names {
     }
 }
 
-#[inline]
-fn hash_name(name: &str) -> u32 {
-    let mut hasher = FxHasher::default();
-    hasher.write(name.as_bytes());
-    hasher.finish() as u32
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// The table reads both ends of a 64-bit hash.
-#[inline]
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+    #[test]
+    fn names_that_differ_in_one_byte_or_in_length_stay_apart() {
+        let mut texts = Vec::new();
+        for length in 0..=2 * Ends::SHORT {
+            texts.push("a".repeat(length));
+            texts.extend((0..length).map(|at| "a".repeat(at) + "b" + &"a".repeat(length - at - 1)));
+        }
+        let mut names = Names::default();
+        let symbols: Vec<_> = texts.iter().map(|text| names.intern(text)).collect();
+        assert_eq!(names.len(), texts.len());
+        for (text, symbol) in texts.iter().zip(symbols) {
+            assert_eq!((names.get(text), &names[symbol]), (Some(symbol), text.as_str()));
+        }
+    }
 }

@@ -10,7 +10,7 @@ use crate::build::Builder;
 use crate::grammar::ModuleParser;
 use crate::syntax_error::SyntaxError;
 use crate::token::Token;
-use crate::tokens::{Spanned, Tokens};
+use crate::tokens::{Spanned, Tokens, tokenize};
 use crate::{Diagnostic, Span, limits};
 
 /// How many tokens recovery may parse again in all, which bounds its time.
@@ -27,7 +27,8 @@ pub fn parse(source: &str) -> Result<Ast, Vec<Diagnostic>> {
         return Err(vec![Diagnostic::error(Span::NONE, message)]);
     }
     // A token takes at least a byte, so only a huge source needs counting.
-    if source.len() > limits::TOKENS && Token::lexer(source).nth(limits::TOKENS).is_some() {
+    let mut counted = Token::lexer(source).filter(|&token| token != Ok(Token::Trivia));
+    if source.len() > limits::TOKENS && counted.nth(limits::TOKENS).is_some() {
         let message = format!("the source is over the limit of {} tokens", limits::TOKENS);
         return Err(vec![Diagnostic::error(Span::NONE, message)]);
     }
@@ -36,28 +37,33 @@ pub fn parse(source: &str) -> Result<Ast, Vec<Diagnostic>> {
         return Err(vec![Diagnostic::error(span, "WGSL text cannot hold a null character")]);
     }
 
-    let mut builder = Builder::new(source);
-    if run(&mut builder, Tokens::new(source)).is_err() {
-        builder = Builder::new(source);
-        recover(&mut builder, source);
+    let Tokens { list, names, mut bad_names } = tokenize(source);
+    let mut errors = Vec::new();
+    match run(source, &list, &mut errors) {
+        Ok(ast) if errors.is_empty() && bad_names.is_empty() => return Ok(Ast { names, ..ast }),
+        Ok(_) => {}
+        Err(_) => errors = recover(source, &list, &mut bad_names),
     }
-    if builder.errors.is_empty() {
-        return Ok(builder.ast);
-    }
-    builder.errors.sort_by_key(|error| error.span.map(|span| span.start));
-    builder.errors.dedup_by_key(|error| error.span.map(|span| span.start));
-    Err(builder.errors)
+    errors.append(&mut bad_names);
+    errors.sort_by_key(|error| error.span.map(|span| span.start));
+    errors.dedup_by_key(|error| error.span.map(|span| span.start));
+    Err(errors)
 }
 
-/// Where the parser stopped, unless that was the end, and what it could have taken there.
-type Stop = (Option<u32>, Vec<String>);
+/// The position of the token that the parser stopped at, and what it could have taken there.
+type Stop = (usize, Vec<String>);
 
-fn run(builder: &mut Builder<'_>, tokens: Tokens<'_>) -> Result<(), Stop> {
-    ModuleParser::new().parse(builder, tokens).map_err(|error| match error {
-        ParseError::UnrecognizedToken { token, expected } => (Some(token.0), expected),
-        ParseError::UnrecognizedEof { expected, .. } => (None, expected),
-        ParseError::InvalidToken { location } => (Some(location), Vec::new()),
-        ParseError::ExtraToken { token } => (Some(token.0), Vec::new()),
+/// Adds to `errors` those that do not stop the parser.
+fn run(source: &str, tokens: &[Spanned], errors: &mut Vec<Diagnostic>) -> Result<Ast, Stop> {
+    let mut builder = Builder::new(source, tokens);
+    let triples = (0..).zip(tokens).map(|(at, it)| (at, it.token, at + 1));
+    let outcome = ModuleParser::new().parse(&mut builder, triples);
+    errors.append(&mut builder.errors);
+    outcome.map(|()| builder.ast).map_err(|error| match error {
+        ParseError::UnrecognizedToken { token, expected } => (token.0 as usize, expected),
+        ParseError::UnrecognizedEof { expected, .. } => (tokens.len(), expected),
+        ParseError::InvalidToken { location } => (location as usize, Vec::new()),
+        ParseError::ExtraToken { token } => (token.0 as usize, Vec::new()),
     })
 }
 
@@ -66,32 +72,36 @@ fn run(builder: &mut Builder<'_>, tokens: Tokens<'_>) -> Result<(), Stop> {
 /// Each declaration is parsed alone. A missing `;` is put in, a statement with any other error is
 /// cut out, and the declaration is parsed again. Cutting by balanced braces keeps the parser in
 /// step with the user's blocks, which the generated parser's own recovery does not.
-fn recover(builder: &mut Builder<'_>, source: &str) {
-    let tokens: Vec<_> = Tokens::new(source).collect();
+fn recover(source: &str, tokens: &[Spanned], bad_names: &mut Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
     let mut budget = RECOVERY_BUDGET;
     let mut start = 0;
-    while start < tokens.len() && builder.errors.len() <= limits::MESSAGES {
-        let end = statement_end(&tokens, start).max(start + 1);
+    while start < tokens.len() && errors.len() <= limits::MESSAGES {
+        let end = statement_end(tokens, start).max(start + 1);
         let mut kept = tokens[start..end].to_vec();
         let mut last_cut = None;
-        while let Err((offset, expected)) = run(builder, Tokens::replay(kept.clone())) {
-            let at = offset.map_or(kept.len(), |it| kept.partition_point(|token| token.0 < it));
+        while let Err((at, expected)) = run(source, &kept, &mut errors) {
             // An error right after a cut comes from the cut, or from the same mistake.
             if last_cut.is_some_and(|cut| at == cut || at == kept.len()) {
                 break;
             }
-            let position = kept.get(at).map_or(end, |it| tokens.partition_point(|t| t.0 < it.0));
-            let error = SyntaxError { source, tokens: &tokens, position, expected: &expected };
-            builder.report(error.diagnose());
+            let position =
+                kept.get(at).map_or(end, |it| tokens.partition_point(|t| t.start < it.start));
+            let error = SyntaxError { source, tokens, position, expected: &expected };
+            errors.push(error.diagnose());
 
-            budget = budget.saturating_sub(kept.len());
+            budget =
+                if errors.len() > limits::MESSAGES { 0 } else { budget.saturating_sub(kept.len()) };
             if budget > 0 && at > 0 && error.lacks_semicolon() {
-                let (start, _, end) = kept[at - 1];
-                kept.insert(at, (start, Token::Semicolon, end));
+                kept.insert(at, Spanned { token: Token::Semicolon, ..kept[at - 1] });
                 continue;
             }
             let cut = statement_around(&kept, at);
-            if budget == 0 || cut.start == 0 || cut.is_empty() {
+            let gives_up = budget == 0 || cut.start == 0 || cut.is_empty();
+            // What follows an error may not be WGSL at all, so its words are not held against it.
+            let unread = kept.get(at..if gives_up { kept.len() } else { cut.end });
+            forgive(bad_names, unread.unwrap_or_default());
+            if gives_up {
                 break;
             }
             last_cut = Some(cut.start);
@@ -99,10 +109,19 @@ fn recover(builder: &mut Builder<'_>, source: &str) {
         }
         start = end;
     }
+    errors
+}
+
+/// Drops the errors that start within `tokens`.
+fn forgive(errors: &mut Vec<Diagnostic>, tokens: &[Spanned]) {
+    if let (Some(first), Some(last)) = (tokens.first(), tokens.last()) {
+        let within = first.start..last.end;
+        errors.retain(|error| !error.span.is_some_and(|span| within.contains(&span.start)));
+    }
 }
 
 fn statement_around(tokens: &[Spanned], position: usize) -> Range<usize> {
-    let is_boundary = |&index: &usize| match tokens[index].1 {
+    let is_boundary = |&index: &usize| match tokens[index].token {
         Token::OpenBrace | Token::CloseBrace => true,
         Token::Semicolon => !is_in_for_header(tokens, index),
         _ => false,
@@ -113,7 +132,7 @@ fn statement_around(tokens: &[Spanned], position: usize) -> Range<usize> {
 
 /// Whether the `;` at `position` is one of the two in a `for` header.
 fn is_in_for_header(tokens: &[Spanned], position: usize) -> bool {
-    let before = tokens[..position].iter().rev().map(|token| token.1);
+    let before = tokens[..position].iter().rev().map(|it| it.token);
     let mut semicolons = 0;
     before
         .take_while(|&token| {
@@ -126,8 +145,8 @@ fn is_in_for_header(tokens: &[Spanned], position: usize) -> bool {
 /// Just past the statement or declaration that begins at `start`.
 fn statement_end(tokens: &[Spanned], start: usize) -> usize {
     let mut depth = 0;
-    for (index, &(_, token, _)) in tokens.iter().enumerate().skip(start) {
-        let next = tokens.get(index + 1).map(|next| next.1);
+    for (index, &Spanned { token, .. }) in tokens.iter().enumerate().skip(start) {
+        let next = tokens.get(index + 1).map(|next| next.token);
         match token {
             Token::OpenBrace => depth += 1,
             Token::CloseBrace if depth == 0 => return index,

@@ -16,7 +16,7 @@ pub(crate) struct SyntaxError<'a> {
 
 impl SyntaxError<'_> {
     pub fn diagnose(&self) -> Diagnostic {
-        let Some(&(start, token, end)) = self.tokens.get(self.position) else {
+        let Some(&Spanned { start, token, end, .. }) = self.tokens.get(self.position) else {
             return self.at_end();
         };
         let (span, text) = (Span::new(start, end), self.text(0));
@@ -47,9 +47,9 @@ impl SyntaxError<'_> {
         let message = format!("expected {}, found the end of the source", self.wanted());
         let error = Diagnostic::error(self.span(-1), message);
         let mut open = Vec::new();
-        for &(start, token, end) in self.tokens {
-            match token {
-                Token::OpenBrace => open.push(Span::new(start, end)),
+        for it in self.tokens {
+            match it.token {
+                Token::OpenBrace => open.push(it.span()),
                 Token::CloseBrace => _ = open.pop(),
                 _ => {}
             }
@@ -61,7 +61,7 @@ impl SyntaxError<'_> {
     }
 
     pub fn lacks_semicolon(&self) -> bool {
-        let Some((start, ..)) = self.token(0) else { return false };
+        let Some(Spanned { start, .. }) = self.token(0) else { return false };
         let between = Span::new(self.span(-1).end, start);
         let ends_line = self.source[between.range()].contains(crate::span::is_line_break);
         self.expects(";") && !self.expects("const_assert") && (ends_line || self.text(0) == "}")
@@ -102,7 +102,7 @@ impl SyntaxError<'_> {
     /// Advice for a habit from GLSL, HLSL, C or early WGSL.
     fn habit(&self) -> Option<String> {
         let (previous, found, next) = (self.text(-1), self.text(0), self.text(1));
-        let is_name = |offset| self.token(offset).is_some_and(|token| token.1 == Token::Name);
+        let is_name = |offset| self.is_name(offset);
         let at_module_scope = self.expects("struct");
         let is_digits = found.starts_with(|it: char| it.is_ascii_digit());
         let advice = match (previous, found, next) {
@@ -145,9 +145,12 @@ impl SyntaxError<'_> {
         Some(advice.to_owned())
     }
 
+    fn is_name(&self, offset: isize) -> bool {
+        matches!(self.token(offset), Some(Spanned { token: Token::Name, .. }))
+    }
+
     fn is_keyword(&self) -> bool {
-        let is_name = self.token(0).is_some_and(|token| token.1 == Token::Name);
-        !is_name && !self.expects("true") && self.text(0).starts_with(char::is_alphabetic)
+        !self.is_name(0) && !self.expects("true") && self.text(0).starts_with(char::is_alphabetic)
     }
 
     fn terminals(&self) -> impl Iterator<Item = &str> {
@@ -163,7 +166,7 @@ impl SyntaxError<'_> {
     }
 
     fn span(&self, offset: isize) -> Span {
-        self.token(offset).map_or(Span::NONE, |(start, _, end)| Span::new(start, end))
+        self.token(offset).map_or(Span::NONE, Spanned::span)
     }
 
     fn text(&self, offset: isize) -> &str {

@@ -1,18 +1,20 @@
 //! WGSL's tokens.
 
-use logos::{FilterResult, Lexer, Logos};
+use logos::{Lexer, Logos};
 
-/// A token. The text of a name, number or operator is read from the source when it is needed.
+use crate::span::is_line_break;
+
+/// A kind of token. It fills a word and holds nothing else, because the parser stalls on copying
+/// any other shape.
 ///
-/// It fills a word, because the parser stalls on copying single bytes.
+/// The lexer's states call one another, and an unoptimised build keeps a frame for each call. So a
+/// pattern may repeat only single bytes, and only ASCII blanks are skipped: a callback reads the
+/// rest of a comment, or of a word that leaves ASCII.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
-#[logos(skip r"[ \t-\r\u{85}\u{200E}\u{200F}\u{2028}\u{2029}]+")]
-#[logos(skip(r"//[^\n-\r\u{85}\u{2028}\u{2029}]*", allow_greedy = true))]
+#[logos(skip r"[ \t-\r]+")]
 pub enum Token {
-    /// Outside ASCII, every character but a blank is taken as a letter here, which keeps the
-    /// lexer small. Each distinct name is checked against Unicode's tables once, later.
-    #[regex(r"[a-zA-Z_[^\x00-\x7F\u{85}\u{200E}\u{200F}\u{2028}\u{2029}]][a-zA-Z0-9_[^\x00-\x7F\u{85}\u{200E}\u{200F}\u{2028}\u{2029}]]*", priority = 1)]
+    /// A [`Word`](Token::Word) that is not a keyword.
     Name,
     #[regex(r"(0|[1-9][0-9]*|0[xX][0-9a-fA-F]+)[iu]?")]
     #[regex(r"(0|[1-9][0-9]*)[fh]")]
@@ -22,58 +24,33 @@ pub enum Token {
     #[regex(r"0[xX][0-9a-fA-F]+[pP][+-]?[0-9]+[fh]?")]
     Number,
 
-    #[token("alias")]
     Alias,
-    #[token("break")]
     Break,
-    #[token("case")]
     Case,
-    #[token("const")]
     Const,
-    #[token("const_assert")]
     ConstAssert,
-    #[token("continue")]
     Continue,
-    #[token("continuing")]
     Continuing,
-    #[token("default")]
     Default,
-    #[token("diagnostic")]
     Diagnostic,
-    #[token("discard")]
     Discard,
-    #[token("else")]
     Else,
-    #[token("enable")]
     Enable,
-    #[token("false")]
     False,
-    #[token("fn")]
     Fn,
-    #[token("for")]
     For,
-    #[token("if")]
     If,
-    #[token("let")]
     Let,
-    #[token("loop")]
     Loop,
-    #[token("override")]
     Override,
-    #[token("requires")]
     Requires,
-    #[token("return")]
     Return,
-    #[token("struct")]
     Struct,
-    #[token("switch")]
     Switch,
-    #[token("true")]
     True,
-    #[token("var")]
     Var,
-    #[token("while")]
     While,
+    Underscore,
 
     #[token("@")]
     At,
@@ -99,8 +76,6 @@ pub enum Token {
     Dot,
     #[token("->")]
     Arrow,
-    #[token("_")]
-    Underscore,
     #[token("=")]
     Equals,
     #[token("++")]
@@ -147,7 +122,6 @@ pub enum Token {
     #[token("^=")]
     CompoundAssign,
 
-    // These three come from `Tokens`, not from the lexer.
     /// The `<` of a template list.
     OpenTemplate,
     /// The `>` of a template list.
@@ -156,14 +130,83 @@ pub enum Token {
     WordAttribute,
 
     // The grammar has no use for the rest.
-    /// A `/*` that nothing closes. A closed comment is skipped.
-    #[token("/*", skip_block_comment)]
+    /// A name or a keyword. Outside ASCII, every character but a blank is taken as a letter here,
+    /// which keeps the lexer small. Each distinct word is checked against Unicode's tables later.
+    #[regex(r"[a-zA-Z_][a-zA-Z0-9_]*", finish_ascii_word)]
+    #[regex(r"[^\x00-\x7F]", finish_word, priority = 1)]
+    Word,
+    /// A comment, or a blank outside ASCII.
+    #[regex(r"//[\x00-\x09\x0E-\x7F]*", finish_line, allow_greedy = true)]
+    #[token("/*", finish_block_comment)]
+    #[regex(r"[\u{85}\u{200E}\u{200F}\u{2028}\u{2029}]")]
+    Trivia,
+    /// A `/*` that nothing closes.
     OpenComment,
     /// A character that starts no token.
     Invalid,
 }
 
-fn skip_block_comment(lexer: &mut Lexer<'_, Token>) -> FilterResult<(), ()> {
+impl Token {
+    /// What a word is. A [`WordAttribute`](Token::WordAttribute) is one only after `@`.
+    pub(crate) fn of_word(word: &str) -> Token {
+        match word {
+            "alias" => Token::Alias,
+            "break" => Token::Break,
+            "case" => Token::Case,
+            "const" => Token::Const,
+            "const_assert" => Token::ConstAssert,
+            "continue" => Token::Continue,
+            "continuing" => Token::Continuing,
+            "default" => Token::Default,
+            "diagnostic" => Token::Diagnostic,
+            "discard" => Token::Discard,
+            "else" => Token::Else,
+            "enable" => Token::Enable,
+            "false" => Token::False,
+            "fn" => Token::Fn,
+            "for" => Token::For,
+            "if" => Token::If,
+            "let" => Token::Let,
+            "loop" => Token::Loop,
+            "override" => Token::Override,
+            "requires" => Token::Requires,
+            "return" => Token::Return,
+            "struct" => Token::Struct,
+            "switch" => Token::Switch,
+            "true" => Token::True,
+            "var" => Token::Var,
+            "while" => Token::While,
+            "_" => Token::Underscore,
+            "builtin" | "interpolate" | "sampler_state" => Token::WordAttribute,
+            _ => Token::Name,
+        }
+    }
+}
+
+#[inline]
+fn finish_ascii_word(lexer: &mut Lexer<'_, Token>) {
+    if lexer.remainder().bytes().next().is_some_and(|next| !next.is_ascii()) {
+        finish_word(lexer);
+    }
+}
+
+#[cold]
+fn finish_word(lexer: &mut Lexer<'_, Token>) {
+    let ends_word = |character: char| match character {
+        '\u{200E}' | '\u{200F}' => true,
+        _ if character.is_ascii() => !character.is_ascii_alphanumeric() && character != '_',
+        _ => is_line_break(character),
+    };
+    let rest = lexer.remainder();
+    lexer.bump(rest.find(ends_word).unwrap_or(rest.len()));
+}
+
+fn finish_line(lexer: &mut Lexer<'_, Token>) {
+    let rest = lexer.remainder();
+    lexer.bump(rest.find(is_line_break).unwrap_or(rest.len()));
+}
+
+fn finish_block_comment(lexer: &mut Lexer<'_, Token>) -> Token {
     let rest = lexer.remainder().as_bytes();
     let (mut depth, mut offset) = (1usize, 0);
     while let Some(pair) = rest.get(offset..offset + 2) {
@@ -178,9 +221,9 @@ fn skip_block_comment(lexer: &mut Lexer<'_, Token>) -> FilterResult<(), ()> {
         offset += 2;
         if depth == 0 {
             lexer.bump(offset);
-            return FilterResult::Skip;
+            return Token::Trivia;
         }
     }
     lexer.bump(rest.len());
-    FilterResult::Emit(())
+    Token::OpenComment
 }

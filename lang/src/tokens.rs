@@ -1,21 +1,61 @@
-//! The stream of tokens that the parser reads: the lexer's, with template lists discovered.
+//! The tokens that the parser reads: the lexer's, with words interned and template lists found.
 
 use logos::{Lexer, Logos};
 use smallvec::SmallVec;
 
 use crate::token::Token;
+use crate::{Diagnostic, Names, Span, Symbol, identifier, limits};
 
-/// A token between its start and end offsets.
-pub(crate) type Spanned = (u32, Token, u32);
+/// A token between its start and end offsets. Side by side, the two would be copied from the lexer
+/// in one load, which stalls on its separate stores.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub(crate) struct Spanned {
+    pub start: u32,
+    pub token: Token,
+    pub end: u32,
+    /// The text of a name or a keyword.
+    pub symbol: Option<Symbol>,
+}
 
-/// Lexing runs this far ahead of parsing, since each is faster in a loop of its own.
-const BATCH: usize = 128;
+impl Spanned {
+    pub fn span(self) -> Span {
+        Span::new(self.start, self.end)
+    }
+}
 
-pub(crate) struct Tokens<'s> {
+pub(crate) struct Tokens {
+    pub list: Vec<Spanned>,
+    pub names: Names,
+    /// An error for each word that cannot be a name, where it first appears.
+    pub bad_names: Vec<Diagnostic>,
+}
+
+/// Lexes the whole source before any of it is parsed, since each is faster in a loop of its own.
+pub(crate) fn tokenize(source: &str) -> Tokens {
+    let words = (source.len() / 64).max((source.len() / 16).min(256)) + 16;
+    let mut scanner = Scanner {
+        lexer: Token::lexer(source),
+        words: Vec::with_capacity(words),
+        tokens: Tokens {
+            list: Vec::with_capacity((source.len() / 3).min(limits::TOKENS)),
+            names: Names::with_capacity(words),
+            bad_names: Vec::new(),
+        },
+    };
+    while let Some(token) = scanner.read() {
+        if scanner.is_candidate(token) {
+            scanner.discover_templates();
+        }
+    }
+    scanner.tokens
+}
+
+struct Scanner<'s> {
     lexer: Lexer<'s, Token>,
-    previous: Token,
-    ahead: Vec<Spanned>,
-    next_ahead: usize,
+    /// The token of each word so far, by its symbol.
+    words: Vec<Token>,
+    tokens: Tokens,
 }
 
 /// A `<` that may yet turn out to open a template list.
@@ -24,49 +64,62 @@ struct Candidate {
     depth: u32,
 }
 
-impl<'s> Tokens<'s> {
-    pub fn new(source: &'s str) -> Self {
-        let ahead = Vec::with_capacity(BATCH + BATCH / 4);
-        Tokens { lexer: Token::lexer(source), previous: Token::Semicolon, ahead, next_ahead: 0 }
-    }
-
-    /// A stream of tokens that have been through another.
-    pub fn replay(tokens: Vec<Spanned>) -> Self {
-        Tokens { lexer: Token::lexer(""), previous: Token::Semicolon, ahead: tokens, next_ahead: 0 }
-    }
-
-    /// Reads one token ahead, and tells whether it is a `<` that follows a name.
+impl Scanner<'_> {
+    /// Adds the next token to the list.
     #[inline(always)]
-    fn lex(&mut self) -> Option<bool> {
-        // The lexer would skip these too, but at the cost of a token.
-        let blanks = self.lexer.remainder().bytes().take_while(u8::is_ascii_whitespace).count();
-        self.lexer.bump(blanks);
-        let mut token = self.lexer.next()?.unwrap_or(Token::Invalid);
-        if self.previous == Token::At
-            && matches!(self.lexer.slice(), "builtin" | "interpolate" | "sampler_state")
-        {
-            token = Token::WordAttribute;
+    fn read(&mut self) -> Option<Token> {
+        let (token, symbol) = loop {
+            match self.lexer.next()? {
+                Ok(Token::Word) => {
+                    let symbol = self.tokens.names.intern(self.lexer.slice());
+                    break (self.word(symbol), Some(symbol));
+                }
+                Ok(Token::Trivia) => {}
+                token => break (token.unwrap_or(Token::Invalid), None),
+            }
+        };
+        let Span { start, end } = self.span();
+        self.tokens.list.push(Spanned { start, token, end, symbol });
+        Some(token)
+    }
+
+    #[inline(always)]
+    fn word(&mut self, symbol: Symbol) -> Token {
+        let previous = |this: &Self| this.tokens.list.last().map(|last| last.token);
+        match self.words.get(symbol.index()).copied().unwrap_or_else(|| self.new_word()) {
+            Token::WordAttribute if previous(self) != Some(Token::At) => Token::Name,
+            token => token,
         }
-        let is_candidate = token == Token::Operator
-            && matches!(self.previous, Token::Name | Token::Var)
-            && self.lexer.slice() == "<";
-        self.previous = token;
-        let span = self.lexer.span();
-        self.ahead.push((span.start as u32, token, span.end as u32));
-        Some(is_candidate)
     }
 
     #[inline(never)]
-    fn refill(&mut self) {
-        self.ahead.clear();
-        self.next_ahead = 0;
-        while self.ahead.len() < BATCH
-            && let Some(is_candidate) = self.lex()
+    fn new_word(&mut self) -> Token {
+        let text = self.lexer.slice();
+        if self.tokens.bad_names.len() <= limits::MESSAGES
+            && let Some(message) = identifier::name_error(text)
         {
-            if is_candidate {
-                self.discover_templates();
-            }
+            self.tokens.bad_names.push(Diagnostic::error(self.span(), message));
         }
+        let token = Token::of_word(text);
+        self.words.push(token);
+        token
+    }
+
+    #[inline]
+    fn span(&self) -> Span {
+        let span = self.lexer.span();
+        Span::new(span.start as u32, span.end as u32)
+    }
+
+    /// Whether `token`, which was read last, is a `<` that follows a name.
+    #[inline]
+    fn is_candidate(&self, token: Token) -> bool {
+        token == Token::Operator
+            && self.lexer.slice() == "<"
+            && matches!(
+                self.tokens.list[..],
+                [.., Spanned { token: Token::Name | Token::Var, .. }, _]
+            )
     }
 
     /// The specification's template list discovery, from the candidate that was read last until no
@@ -74,54 +127,52 @@ impl<'s> Tokens<'s> {
     #[inline(never)]
     fn discover_templates(&mut self) {
         let mut pending = SmallVec::<[Candidate; 8]>::new();
-        pending.push(Candidate { position: self.ahead.len() - 1, depth: 0 });
+        pending.push(Candidate { position: self.tokens.list.len() - 1, depth: 0 });
         let mut depth = 0;
 
         while let Some(innermost) = pending.last()
-            && let Some(is_candidate) = self.lex()
+            && let Some(token) = self.read()
         {
-            let position = self.ahead.len() - 1;
-            match (self.previous, self.lexer.slice().as_bytes()) {
-                _ if is_candidate => pending.push(Candidate { position, depth }),
-                (_, [b'>', ..]) if innermost.depth == depth => {
-                    self.ahead[innermost.position].1 = Token::OpenTemplate;
-                    pending.pop();
-                    self.ahead[position] = self.split_closer(self.ahead[position]);
+            match token {
+                _ if self.is_candidate(token) => {
+                    pending.push(Candidate { position: self.tokens.list.len() - 1, depth });
                 }
-                (Token::OpenParen | Token::OpenBracket, _) => depth += 1,
-                (Token::CloseParen | Token::CloseBracket, _) => {
+                Token::Operator | Token::CompoundAssign
+                    if innermost.depth == depth && self.lexer.slice().starts_with('>') =>
+                {
+                    self.close_template(innermost.position);
+                    pending.pop();
+                }
+                Token::OpenParen | Token::OpenBracket => depth += 1,
+                Token::CloseParen | Token::CloseBracket => {
                     pending.truncate(pending.partition_point(|it| it.depth < depth));
                     depth = depth.saturating_sub(1);
                 }
-                (_, b"&&" | b"||") => {
-                    pending.truncate(pending.partition_point(|it| it.depth < depth))
+                Token::Operator if matches!(self.lexer.slice(), "&&" | "||") => {
+                    pending.truncate(pending.partition_point(|it| it.depth < depth));
                 }
-                (Token::CompoundAssign, _) | (_, b"=" | b";" | b"{" | b":") => pending.clear(),
+                Token::CompoundAssign
+                | Token::Equals
+                | Token::Semicolon
+                | Token::OpenBrace
+                | Token::Colon => return,
                 _ => {}
             }
         }
     }
 
-    /// Takes the first `>` of a token to close a template list, and lexes the rest again.
-    fn split_closer(&mut self, (start, _, end): Spanned) -> Spanned {
+    /// Takes the first `>` of the last token to close the list that starts at `opener`, and leaves
+    /// the rest of that token to be lexed again.
+    fn close_template(&mut self, opener: usize) {
+        let Span { start, end } = self.span();
+        let list = &mut self.tokens.list;
+        let closer = list.len() - 1;
+        list[opener].token = Token::OpenTemplate;
+        list[closer] = Spanned { start, token: Token::CloseTemplate, end: start + 1, symbol: None };
         if end > start + 1 {
             self.lexer = Token::lexer(self.lexer.source());
             self.lexer.bump(start as usize + 1);
         }
-        (start, Token::CloseTemplate, start + 1)
-    }
-}
-
-impl Iterator for Tokens<'_> {
-    type Item = Spanned;
-
-    #[inline]
-    fn next(&mut self) -> Option<Spanned> {
-        if self.next_ahead >= self.ahead.len() {
-            self.refill();
-        }
-        self.next_ahead += 1;
-        self.ahead.get(self.next_ahead - 1).copied()
     }
 }
 
@@ -131,12 +182,12 @@ mod tests {
 
     /// The source without blanks, with the brackets of template lists as `«` and `»`.
     fn discovered(source: &str) -> String {
-        let text = |(start, token, end): Spanned| match token {
+        let text = |it: Spanned| match it.token {
             Token::OpenTemplate => "«",
             Token::CloseTemplate => "»",
-            _ => &source[start as usize..end as usize],
+            _ => &source[it.span().range()],
         };
-        Tokens::new(source).map(text).collect()
+        tokenize(source).list.into_iter().map(text).collect()
     }
 
     #[test]
@@ -154,6 +205,23 @@ mod tests {
     fn leaves_comparisons_alone() {
         for source in ["a<b||c>d", "(a<b)>c", "a<b;c>d", "a<=b>c", "1<b>c", "a[b<c]>d", "a<b{c>d"] {
             assert_eq!(discovered(source), source);
+        }
+    }
+
+    #[test]
+    fn blanks_outside_ascii_end_words_and_line_breaks_end_comments() {
+        let source = "fné\u{200E}é1\u{85}a// é\u{200F}b\u{2028}c//\u{c}d";
+        let tokens = tokenize(source).list;
+        let texts = tokens.iter().map(|it| &source[it.span().range()]);
+        assert_eq!(texts.collect::<Vec<_>>(), ["fné", "é1", "a", "c", "d"]);
+        assert!(tokens.iter().all(|it| it.token == Token::Name));
+    }
+
+    #[test]
+    fn long_runs_take_no_stack() {
+        for piece in ["é", "aé", "// é\n ", "/**/ ", " \u{85}", "0x1", "1", "1e1", ".1"] {
+            let source = format!("{} // {}", piece.repeat(100_000), "é".repeat(100_000));
+            assert!(tokenize(&source).list.iter().all(|it| it.token != Token::Invalid));
         }
     }
 }
