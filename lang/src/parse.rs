@@ -158,3 +158,32 @@ fn statement_end(tokens: &[Spanned], start: usize) -> usize {
     }
     tokens.len()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ast::StmtKind;
+
+    fn messages(source: &str) -> Vec<String> {
+        parse(source).unwrap_err().into_iter().map(|error| error.message).collect()
+    }
+
+    #[test]
+    fn two_lists_in_one_rule_stay_apart() {
+        let ast = parse("fn f() { @a @b switch x @c { default {} } }").unwrap();
+        let Some(&StmtKind::Switch { attributes, body_attributes, .. }) =
+            ast.stmts.values().next().map(|stmt| &stmt.kind)
+        else {
+            panic!("the only statement is a switch")
+        };
+        assert_eq!((ast[attributes].len(), ast[body_attributes].len()), (2, 1));
+    }
+
+    #[test]
+    fn a_reserved_word_counts_unless_it_is_in_what_an_error_cuts_out() {
+        assert_eq!(
+            messages("fn f() { let a = ) static; let type = 1; }"),
+            ["expected an expression, found `)`", "`type` is a reserved word"],
+        );
+    }
+}

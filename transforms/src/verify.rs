@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::sem::{
     BlockId, Builtin, BuiltinTraits, Count, Expr, ExprId, ExprKind, Exprs, Function, LocalId,
-    LocalKind, Loop, Module, Reachable, Selector, Span, Stmt, StmtId, Traits, Type, TypeId,
+    LocalKind, Loop, Module, Reachable, Selector, Span, Stmt, StmtId, Traits, Type, TypeId, Uses,
     binary_type, index_of, unary_type,
 };
 use crate::{Diagnostic, Result};
@@ -212,6 +212,9 @@ impl<'a> Verifier<'a> {
         let (module, exprs, span) = (self.module, self.exprs, self.exprs.span(id));
         let had_parent = std::mem::replace(&mut self.has_parent[index_of(id)], true);
         require(!had_parent, "an expression has two parents", span)?;
+        let mut within = Uses::empty();
+        exprs.for_each_operand(id, |operand| within |= exprs.uses_of(operand));
+        require(exprs.uses_of(id).contains(within), "a search would miss an operand", span)?;
         require(!module.types.has(ty, Traits::HAS_ABSTRACT), "a type is abstract", span)?;
         let reference = |id: ExprId| Some(exprs.ty(id)).filter(|ty| ty.is_reference());
         let pointer = |id: ExprId| Some(exprs.ty(id)).filter(|ty| ty.is_pointer());

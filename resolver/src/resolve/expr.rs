@@ -188,13 +188,22 @@ impl Resolver<'_> {
     pub(super) fn node(&mut self, operand: Operand) -> ExprId {
         match operand.form {
             Form::Node(id) => id,
-            Form::Const(value, name) => {
-                self.exprs.add(ExprKind::Const { value, name }, operand.ty, operand.span)
-            }
+            Form::Const(value, name) => self.constant_node(value, name, operand.ty, operand.span),
         }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn constant_node(
+        &mut self,
+        value: ConstId,
+        name: Option<Symbol>,
+        ty: TypeId,
+        span: Span,
+    ) -> ExprId {
+        self.exprs.add(ExprKind::Const { value, name }, ty, span)
+    }
+
+    #[inline(always)]
     pub(super) fn emit(&mut self, kind: ExprKind, ty: TypeId, phase: Phase, span: Span) -> Operand {
         Operand { form: Form::Node(self.exprs.add(kind, ty, span)), ty, phase, span }
     }
@@ -205,7 +214,7 @@ impl Resolver<'_> {
     }
 
     /// Applies an operation to operands of the right types: folds it if it can, or adds its node.
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply(
         &mut self,
         operation: Operation,
@@ -221,25 +230,41 @@ impl Resolver<'_> {
         if operation.has_checks() {
             self.check_operands(operation, operands, ty, span)?;
         }
-        let kind = match operation {
-            Operation::Unary(op) => ExprKind::Unary { op, operand: self.node(operands[0]) },
-            Operation::Binary(op) => {
-                ExprKind::Binary { op, left: self.node(operands[0]), right: self.node(operands[1]) }
+        // Each arm adds its own node, so that its kind is known there.
+        Ok(match operation {
+            Operation::Unary(op) => {
+                let operand = self.node(operands[0]);
+                self.emit(ExprKind::Unary { op, operand }, ty, phase, span)
             }
-            Operation::Member(index) => ExprKind::Member { base: self.node(operands[0]), index },
+            Operation::Binary(op) => {
+                let (left, right) = (self.node(operands[0]), self.node(operands[1]));
+                self.emit(ExprKind::Binary { op, left, right }, ty, phase, span)
+            }
+            Operation::Member(index) => {
+                let base = self.node(operands[0]);
+                self.emit(ExprKind::Member { base, index }, ty, phase, span)
+            }
             Operation::Index => {
-                ExprKind::Index { base: self.node(operands[0]), index: self.node(operands[1]) }
+                let (base, index) = (self.node(operands[0]), self.node(operands[1]));
+                self.emit(ExprKind::Index { base, index }, ty, phase, span)
             }
             Operation::Swizzle(swizzle) => {
-                ExprKind::Swizzle { base: self.node(operands[0]), swizzle }
+                let base = self.node(operands[0]);
+                self.emit(ExprKind::Swizzle { base, swizzle }, ty, phase, span)
             }
-            Operation::Construct => ExprKind::Construct(self.node_list(operands)),
-            Operation::Convert => ExprKind::Convert(self.node(operands[0])),
+            Operation::Construct => {
+                let parts = self.node_list(operands);
+                self.emit(ExprKind::Construct(parts), ty, phase, span)
+            }
+            Operation::Convert => {
+                let operand = self.node(operands[0]);
+                self.emit(ExprKind::Convert(operand), ty, phase, span)
+            }
             Operation::Builtin(builtin) => {
-                ExprKind::Builtin { builtin, args: self.node_list(operands) }
+                let args = self.node_list(operands);
+                self.emit(ExprKind::Builtin { builtin, args }, ty, phase, span)
             }
-        };
-        Ok(self.emit(kind, ty, phase, span))
+        })
     }
 
     #[inline(never)]

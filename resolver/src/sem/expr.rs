@@ -153,30 +153,41 @@ pub struct ExprList(u32);
 #[derive(Clone, Debug, Default)]
 pub struct Exprs {
     nodes: Arena<Expr>,
-    spans: Vec<Span>,
+    notes: Vec<Note>,
     /// Each list is its length, disguised as an id, and then its items.
     lists: Vec<ExprId>,
     uses: Uses,
+    /// What replacements have brought into trees. A node does not know its parent, so the notes
+    /// of the nodes above a replacement lack these.
+    unnoted_uses: Uses,
     builtins: [u64; Builtin::ALL.len().div_ceil(64)],
     builtin_traits: BuiltinTraits,
+}
+
+/// What is kept beside a node.
+#[derive(Clone, Copy, Debug)]
+struct Note {
+    span: Span,
+    /// What the node and its operands held when it was made.
+    uses: Uses,
 }
 
 impl Exprs {
     pub(crate) fn with_capacity(nodes: usize, list_items: usize) -> Exprs {
         Exprs {
             nodes: Arena::with_capacity(nodes),
-            spans: Vec::with_capacity(nodes),
+            notes: Vec::with_capacity(nodes),
             lists: Vec::with_capacity(list_items),
             ..Exprs::default()
         }
     }
 
     /// Adds an expression, which the caller must give exactly one parent.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
         let expr = Expr { kind, ty };
-        self.record(expr);
-        self.spans.push(span);
+        let uses = self.record(expr);
+        self.notes.push(Note { span, uses });
         self.nodes.alloc(expr)
     }
 
@@ -185,8 +196,11 @@ impl Exprs {
         if self.constant(id).is_some() {
             // The constant may have been what spared its parent a check.
             self.uses |= Uses::DYNAMIC_INDEX;
+            self.unnoted_uses |= Uses::DYNAMIC_INDEX;
         }
-        self.record(expr);
+        let uses = self.record(expr);
+        let old_uses = std::mem::replace(&mut self.notes[index_of(id)].uses, uses);
+        self.unnoted_uses |= uses - old_uses;
         self.nodes[id] = expr;
     }
 
@@ -208,7 +222,7 @@ impl Exprs {
     /// Where an expression is in the source.
     #[inline]
     pub fn span(&self, id: ExprId) -> Span {
-        self.spans[index_of(id)]
+        self.notes[index_of(id)].span
     }
 
     /// The value of an expression, if it is a constant.
@@ -262,6 +276,27 @@ impl Exprs {
         visit(root, &self.nodes[root]);
     }
 
+    /// What the tree at `root` may contain.
+    #[inline]
+    pub fn uses_of(&self, root: ExprId) -> Uses {
+        self.noted_uses(root) | self.unnoted_uses
+    }
+
+    /// As [`walk`](Self::walk), but it passes over each tree that has none of `uses`.
+    #[inline]
+    pub fn walk_using(&self, root: ExprId, uses: Uses, visit: &mut impl FnMut(ExprId, &Expr)) {
+        if self.uses_of(root).intersects(uses) {
+            self.walk_operands_using(root, uses, visit);
+        }
+    }
+
+    /// Out of line, so that passing over a tree takes no call.
+    #[inline(never)]
+    fn walk_operands_using(&self, id: ExprId, uses: Uses, visit: &mut impl FnMut(ExprId, &Expr)) {
+        self.for_each_operand(id, |operand| self.walk_using(operand, uses, visit));
+        visit(id, &self.nodes[id]);
+    }
+
     /// Every node, those that the tree no longer reaches too. It is much quicker than a walk, so
     /// it suits asking whether a function might hold something.
     #[inline]
@@ -299,6 +334,11 @@ impl Exprs {
         self.uses
     }
 
+    #[inline]
+    pub(super) fn noted_uses(&self, id: ExprId) -> Uses {
+        self.notes[index_of(id)].uses
+    }
+
     pub(super) fn builtin_traits(&self) -> BuiltinTraits {
         self.builtin_traits
     }
@@ -307,13 +347,16 @@ impl Exprs {
         self.builtins[builtin as usize / 64] >> (builtin as usize % 64) & 1 != 0
     }
 
-    #[inline]
-    fn record(&mut self, expr: Expr) {
-        self.uses |= Uses::of_expr(self, expr);
+    /// Inlined where the kind is known, most of it folds away.
+    #[inline(always)]
+    fn record(&mut self, expr: Expr) -> Uses {
+        let uses = Uses::of_expr(self, expr);
+        self.uses |= uses;
         if let ExprKind::Builtin { builtin, .. } = expr.kind {
             self.builtins[builtin as usize / 64] |= 1 << (builtin as usize % 64);
             self.builtin_traits |= builtin.traits();
         }
+        uses
     }
 }
 

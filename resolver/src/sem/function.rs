@@ -108,6 +108,15 @@ impl Function {
             stmt.exprs().for_each(|root| self.exprs.walk(root, &mut visit));
         });
     }
+
+    /// As [`walk_exprs`](Self::walk_exprs), but it passes over each tree that has none of `uses`.
+    pub fn walk_exprs_using(&self, uses: Uses, mut visit: impl FnMut(ExprId, &Expr)) {
+        if self.uses().intersects(uses) {
+            self.stmts.walk(self.body, &mut |_, stmt| {
+                stmt.exprs().for_each(|root| self.exprs.walk_using(root, uses, &mut visit));
+            });
+        }
+    }
 }
 
 /// A parameter of a [`Function`].

@@ -209,7 +209,7 @@ impl Module {
     }
 
     /// The functions that `roots` reach, each after those that it calls. `visit` sees every
-    /// expression of those that may have any of `wanted`.
+    /// expression in them that may hold any of `wanted`.
     fn search_calls(
         &self,
         roots: impl IntoIterator<Item = FunctionId>,
@@ -228,13 +228,12 @@ impl Module {
                 functions.push(id);
             } else if !std::mem::replace(&mut entered[index_of(id)], true) {
                 stack.push((id, true));
-                let function = &self.functions[id];
-                if function.uses().intersects(Uses::CALL | wanted) {
-                    function.walk_exprs(|_, expr| match expr.kind {
+                self.functions[id].walk_exprs_using(Uses::CALL | wanted, |_, expr| {
+                    match expr.kind {
                         ExprKind::Call { function, .. } => stack.push((function, false)),
                         _ => visit(expr),
-                    });
-                }
+                    }
+                });
             }
         }
         functions

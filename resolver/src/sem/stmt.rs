@@ -5,7 +5,7 @@ use std::ops::Index;
 
 use la_arena::{Arena, Idx, RawIdx};
 
-use super::{BinaryOp, ConstId, ExprId, LocalId, Span, Uses, index_of};
+use super::{BinaryOp, ConstId, ExprId, Exprs, LocalId, Span, Uses, index_of};
 
 /// Identifies a [`Stmt`] within its function.
 pub type StmtId = Idx<Stmt>;
@@ -372,6 +372,12 @@ impl Stmt {
             Stmt::Block(_) | Stmt::Break | Stmt::Continue | Stmt::Discard => (None, None),
         };
         first.into_iter().chain(second)
+    }
+
+    /// Whether the expressions that the statement itself holds may contain any of `uses`.
+    #[inline]
+    pub fn may_use(&self, exprs: &Exprs, uses: Uses) -> bool {
+        self.exprs().any(|root| exprs.uses_of(root).intersects(uses))
     }
 }
 

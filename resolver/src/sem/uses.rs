@@ -1,12 +1,12 @@
-//! A summary of what a function does, so that a transform with nothing to do costs nothing.
+//! A summary of what code does, so that a transform pays only where it has something to do.
 
 use bitflags::bitflags;
 
-use super::{AddressSpace, BinaryOp, Expr, ExprKind, Exprs, Stmt};
+use super::{AddressSpace, BinaryOp, BuiltinTraits, Expr, ExprKind, ExprList, Exprs, Stmt};
 
 bitflags! {
-    /// What a function may contain. Adding or replacing a node sets its flags and nothing clears
-    /// them, so a missing flag is a promise, and a present one only a hint.
+    /// What a function or an expression may contain. Adding or replacing a node sets its flags and
+    /// nothing clears them, so a missing flag is a promise, and a present one only a hint.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Uses: u32 {
         /// An index that is not a constant, or any index into memory that may be runtime-sized.
@@ -41,36 +41,64 @@ bitflags! {
         const UPDATE = 1 << 14;
         /// `*e`
         const DEREFERENCE = 1 << 15;
+        /// A call of a builtin function.
+        const BUILTIN = 1 << 16;
+        /// A call of a texture function.
+        const TEXTURE_CALL = 1 << 17;
+        /// A call of a builtin function that writes memory or waits for other invocations.
+        const EFFECT = 1 << 18;
+        /// A struct or array that is built from its parts.
+        const AGGREGATE = 1 << 19;
     }
 }
 
 impl Uses {
-    #[inline]
+    /// What an expression contains, with its operands.
+    #[inline(always)]
     pub(super) fn of_expr(exprs: &Exprs, expr: Expr) -> Uses {
+        let of = |operand| exprs.noted_uses(operand);
+        let of_list =
+            |list: ExprList| exprs[list].iter().fold(Uses::empty(), |all, &it| all | of(it));
         match expr.kind {
-            ExprKind::Index { index, .. } => {
+            ExprKind::Const { .. } | ExprKind::Local(_) => Uses::empty(),
+            ExprKind::Load(only)
+            | ExprKind::Member { base: only, .. }
+            | ExprKind::Unary { operand: only, .. } => of(only),
+            ExprKind::Index { base, index } => {
                 use AddressSpace::{Storage, Uniform, Workgroup};
                 // Outside storage, only a buffer view gives a runtime-sized array.
                 let may_be_unsized = match expr.ty.space() {
                     Some(Uniform | Workgroup) => exprs.uses().contains(Uses::POINTER),
                     space => space == Some(Storage),
                 };
-                Uses::DYNAMIC_INDEX.when(may_be_unsized || exprs.constant(index).is_none())
+                let is_dynamic = may_be_unsized || exprs.constant(index).is_none();
+                of(base) | of(index) | Uses::DYNAMIC_INDEX.when(is_dynamic)
             }
-            ExprKind::Binary { op, .. } if op.is_division() => {
-                Uses::DIVISION.when(expr.ty.is_integer())
+            ExprKind::Binary { op, left, right } => {
+                let is_float_division = op.is_division() && !expr.ty.is_integer();
+                of(left) | of(right) | Uses::of_operator(op).when(!is_float_division)
             }
-            ExprKind::Binary { op, .. } => Uses::of_operator(op),
-            ExprKind::Convert(operand) => {
-                Uses::FLOAT_TO_INTEGER.when(expr.ty.is_integer() && exprs.ty(operand).is_float())
+            ExprKind::Convert(only) => {
+                of(only)
+                    | Uses::FLOAT_TO_INTEGER.when(expr.ty.is_integer() && exprs.ty(only).is_float())
             }
-            ExprKind::Swizzle { .. } => Uses::SWIZZLE_ASSIGNMENT.when(expr.ty.is_reference()),
-            ExprKind::AddressOf(_) => Uses::POINTER,
-            ExprKind::Deref(_) => Uses::POINTER | Uses::DEREFERENCE,
+            ExprKind::Swizzle { base, .. } => {
+                of(base) | Uses::SWIZZLE_ASSIGNMENT.when(expr.ty.is_reference())
+            }
+            ExprKind::AddressOf(only) => of(only) | Uses::POINTER,
+            ExprKind::Deref(only) => of(only) | Uses::POINTER | Uses::DEREFERENCE,
             ExprKind::Override(_) => Uses::OVERRIDE,
             ExprKind::Global(_) => Uses::GLOBAL,
-            ExprKind::Call { .. } => Uses::CALL,
-            _ => Uses::empty(),
+            ExprKind::Construct(parts) => {
+                of_list(parts) | Uses::AGGREGATE.when(expr.ty.scalar().is_none())
+            }
+            ExprKind::Call { args, .. } => of_list(args) | Uses::CALL,
+            ExprKind::Builtin { builtin, args } => {
+                of_list(args)
+                    | Uses::BUILTIN
+                    | Uses::TEXTURE_CALL.when(builtin.is(BuiltinTraits::TEXTURE))
+                    | Uses::EFFECT.when(builtin.is(BuiltinTraits::EFFECT))
+            }
         }
     }
 

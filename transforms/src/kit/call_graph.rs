@@ -28,15 +28,13 @@ impl CallGraph {
         let mut last_user = vec![None; module.globals.bound()];
         for (id, function) in module.functions.iter() {
             let (first_callee, first_global) = (callees.len(), globals.len());
-            if function.uses().intersects(Uses::CALL | Uses::GLOBAL) {
-                function.walk_exprs(|_, expr| match expr.kind {
-                    ExprKind::Call { function, .. } => callees.push(function),
-                    ExprKind::Global(it) if last_user[index_of(it)].replace(id) != Some(id) => {
-                        globals.push(it);
-                    }
-                    _ => {}
-                });
-            }
+            function.walk_exprs_using(Uses::CALL | Uses::GLOBAL, |_, expr| match expr.kind {
+                ExprKind::Call { function, .. } => callees.push(function),
+                ExprKind::Global(it) if last_user[index_of(it)].replace(id) != Some(id) => {
+                    globals.push(it);
+                }
+                _ => {}
+            });
             nodes[index_of(id)].callees = first_callee..callees.len();
             nodes[index_of(id)].globals = first_global..globals.len();
         }

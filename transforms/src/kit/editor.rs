@@ -8,7 +8,7 @@ use super::Operands;
 use crate::Result;
 use crate::sem::{
     BlockId, Builtin, Expr, ExprId, ExprKind, ExprList, Function, FunctionId, Module, Span, Stmt,
-    StmtId, Texture, TextureArgs, TypeId,
+    StmtId, Texture, TextureArgs, TypeId, Uses,
 };
 
 /// The arguments of a call, copied out so that the function can be edited meanwhile.
@@ -122,6 +122,27 @@ impl Editor<'_> {
             }
         });
         found
+    }
+
+    /// As [`find`](Self::find), for expressions that each hold one of `uses`. It is much quicker,
+    /// since it passes over the rest.
+    pub fn find_using(
+        &self,
+        uses: Uses,
+        mut wanted: impl FnMut(&Self, ExprId) -> bool,
+    ) -> Vec<ExprId> {
+        let mut found = Vec::new();
+        self.function.walk_exprs_using(uses, |id, _| {
+            if wanted(self, id) {
+                found.push(id);
+            }
+        });
+        found
+    }
+
+    /// The calls of functions of the module.
+    pub(crate) fn calls(&self) -> Vec<ExprId> {
+        self.find_using(Uses::CALL, |editor, id| matches!(editor[id].kind, ExprKind::Call { .. }))
     }
 
     /// The statements that `wanted` accepts, outer ones first.

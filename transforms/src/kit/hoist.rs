@@ -5,7 +5,7 @@ use bitflags::bitflags;
 use super::{Arguments, Editor};
 use crate::sem::{
     AddressSpace, BinaryOp, BlockId, Builtin, BuiltinTraits, ExprId, ExprKind, LocalKind, Loop,
-    Stmt, StmtId, UnaryOp, index_of,
+    Stmt, StmtId, UnaryOp, Uses, index_of,
 };
 
 /// An expression that [`Editor::hoist`] has given a statement of its own.
@@ -25,21 +25,29 @@ impl Editor<'_> {
     /// Whatever must run earlier moves too. `&&` and `||` become `if`, and a loop's condition goes
     /// into its body, when they hold such a value. `wanted` is not asked about references.
     pub fn hoist(&mut self, wanted: impl FnMut(&Editor, ExprId) -> bool) -> Vec<Hoisted> {
-        self.hoist_within(|_| true, wanted)
+        self.hoist_in(None, wanted)
     }
 
-    /// The same as [`hoist`](Self::hoist), for a caller that knows which statements have such a
-    /// value among their own expressions: the others are not looked at.
-    pub(crate) fn hoist_within(
+    /// As [`hoist`](Self::hoist), for values whose statements each hold one of `uses`. It is much
+    /// quicker, since it passes over the rest.
+    pub fn hoist_using(
         &mut self,
-        holds_one: impl Fn(StmtId) -> bool,
+        uses: Uses,
         wanted: impl FnMut(&Editor, ExprId) -> bool,
     ) -> Vec<Hoisted> {
-        let (body, known) = (self.function.body, self.function.stmts.bound());
-        // Hoisting moves expressions into new statements.
-        let may_hold = |stmt: StmtId| index_of(stmt) >= known || holds_one(stmt);
-        let (facts, found) = (Vec::new(), Vec::new());
-        let mut hoister = Hoister { editor: self, may_hold, wanted, facts, found };
+        if !self.function.uses().intersects(uses) {
+            return Vec::new();
+        }
+        self.hoist_in(Some(uses), wanted)
+    }
+
+    fn hoist_in(
+        &mut self,
+        uses: Option<Uses>,
+        wanted: impl FnMut(&Editor, ExprId) -> bool,
+    ) -> Vec<Hoisted> {
+        let (body, facts, found) = (self.function.body, Vec::new(), Vec::new());
+        let mut hoister = Hoister { editor: self, uses, wanted, facts, found };
         hoister.block(body);
         hoister.found
     }
@@ -49,7 +57,9 @@ impl Editor<'_> {
         if !builtins.iter().any(|&builtin| self.function.may_call(builtin)) {
             return Vec::new();
         }
-        self.hoist(|editor, id| editor.called_builtin(id).is_some_and(|it| builtins.contains(&it)))
+        self.hoist_using(Uses::BUILTIN, |editor, id| {
+            editor.called_builtin(id).is_some_and(|it| builtins.contains(&it))
+        })
     }
 
     /// Whether [`share`](Self::share) would leave an expression as it is.
@@ -155,15 +165,16 @@ impl Facts {
     }
 }
 
-struct Hoister<'e, 'm, H, W> {
+struct Hoister<'e, 'm, W> {
     editor: &'e mut Editor<'m>,
-    may_hold: H,
+    /// A statement with none of these has nothing that is wanted.
+    uses: Option<Uses>,
     wanted: W,
     facts: Vec<Facts>,
     found: Vec<Hoisted>,
 }
 
-impl<H: Fn(StmtId) -> bool, W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, H, W> {
+impl<W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, W> {
     fn block(&mut self, block: BlockId) {
         let mut next = self.editor.function.stmts.first(block);
         while let Some(stmt) = next {
@@ -177,7 +188,7 @@ impl<H: Fn(StmtId) -> bool, W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, H
         if let Stmt::Loop(it) = stmt {
             return self.loop_statement(id, it);
         }
-        if (self.may_hold)(id) && stmt.exprs().fold(false, |any, root| self.examine(root) | any) {
+        if self.may_hold(stmt) && stmt.exprs().fold(false, |any, root| self.examine(root) | any) {
             self.editor.move_before(id);
             self.own_expressions(id, stmt);
         }
@@ -194,6 +205,10 @@ impl<H: Fn(StmtId) -> bool, W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, H
             }
             _ => {}
         }
+    }
+
+    fn may_hold(&self, stmt: Stmt) -> bool {
+        self.uses.is_none_or(|uses| stmt.may_use(&self.editor.function.exprs, uses))
     }
 
     #[inline(never)]

@@ -69,15 +69,13 @@ impl<K: Clone + Eq + Hash> Specializer<K> {
             }
             for id in is_kept.then_some(original).into_iter().chain(clones) {
                 visit(&mut specializer, module, id)?;
-                if module.functions[id].uses().contains(Uses::CALL) {
-                    module.functions[id].walk_exprs(|_, expr| {
-                        if let ExprKind::Call { function, .. } = expr.kind
-                            && let Some(is_called) = is_called.get_mut(index_of(function))
-                        {
-                            *is_called = true;
-                        }
-                    });
-                }
+                module.functions[id].walk_exprs_using(Uses::CALL, |_, expr| {
+                    if let ExprKind::Call { function, .. } = expr.kind
+                        && let Some(is_called) = is_called.get_mut(index_of(function))
+                    {
+                        *is_called = true;
+                    }
+                });
             }
         }
         Ok(())
@@ -129,7 +127,7 @@ pub fn specialize_by_stage(
 }
 
 fn retarget_calls(editor: &mut Editor, copies: &FxHashMap<FunctionId, FunctionId>) {
-    for call in editor.find(|editor, id| matches!(editor[id].kind, ExprKind::Call { .. })) {
+    for call in editor.calls() {
         if let ExprKind::Call { function, .. } = editor[call].kind
             && let Some(&copy) = copies.get(&function)
         {

@@ -234,7 +234,7 @@ impl Lengths {
         editor: &mut Editor,
         wanted: &FxHashSet<(FunctionId, usize)>,
     ) -> Result {
-        for id in editor.find(|editor, id| matches!(editor[id].kind, ExprKind::Call { .. })) {
+        for id in editor.calls() {
             let ExprKind::Call { function, .. } = editor[id].kind else { continue };
             let mut args = editor.operands(id);
             for position in (0..args.len()).filter(|&it| wanted.contains(&(function, it))) {

@@ -25,7 +25,7 @@ impl Transform for ClampConversions {
     fn apply(&self, module: &mut Module) -> Result {
         let may_convert = |_: &Module, it: &Function| it.uses().contains(Uses::FLOAT_TO_INTEGER);
         Editor::edit_each(module, may_convert, |editor| {
-            let conversions = editor.find(|editor, id| {
+            let conversions = editor.find_using(Uses::FLOAT_TO_INTEGER, |editor, id| {
                 matches!(editor[id].kind, ExprKind::Convert(from) if editor.ty(from).is_float())
                     && editor.ty(id).is_integer()
             });

@@ -50,9 +50,13 @@ impl Transform for ClampIndices<'_> {
 
 impl ClampIndices<'_> {
     fn unchecked_accesses(&self, module: &Module, function: &Function) -> Vec<ExprId> {
-        Ranges::find(module, function, |ranges, id| match function.exprs[id].kind {
-            ExprKind::Index { base, index } => !self.is_safe(module, function, ranges, base, index),
-            _ => false,
+        Ranges::find(module, function, Uses::DYNAMIC_INDEX, |ranges, id| {
+            match function.exprs[id].kind {
+                ExprKind::Index { base, index } => {
+                    !self.is_safe(module, function, ranges, base, index)
+                }
+                _ => false,
+            }
         })
     }
 
@@ -103,8 +107,8 @@ fn clamp(editor: &mut Editor, access: ExprId) {
             editor.binary(count, BinaryOp::Subtract, 1u32)
         }
     };
-    editor.wrap(index, |editor, index| {
-        let index = editor.convert(index, Scalar::U32);
-        editor.builtin(Builtin::Min, [index, last])
-    });
+    let index = editor.convert(index, Scalar::U32);
+    let index = editor.builtin(Builtin::Min, [index, last]);
+    let clamped = editor.element(base, index);
+    editor.replace(access, clamped);
 }

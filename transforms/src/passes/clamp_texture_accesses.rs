@@ -1,7 +1,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::kit::{Arguments, Editor, TextureCall};
-use crate::sem::{BinaryOp, Builtin, ExprId, Function, Module, Scalar};
+use crate::sem::{BinaryOp, Builtin, ExprId, Function, Module, Scalar, Uses};
 use crate::{Result, Transform};
 
 /// Keeps the level, coordinates, layer and sample of `textureLoad` in range, and the level of
@@ -33,13 +33,13 @@ impl Transform for ClampTextureAccesses {
                 matches!(builtin, Some(Builtin::TextureLoad | Builtin::TextureDimensions))
             };
             // The size depends on the level, which runs after the coordinates.
-            let loads_at_a_level = editor.hoist(|editor, id| {
+            let loads_at_a_level = editor.hoist_using(Uses::TEXTURE_CALL, |editor, id| {
                 editor.called_builtin(id) == Some(Builtin::TextureLoad)
                     && call_at(editor, id).args.level.is_some_and(|it| !is_zero(editor, it))
             });
             let statements: FxHashMap<_, _> =
                 loads_at_a_level.iter().map(|it| (it.expr, it.stmt)).collect();
-            for id in editor.find(is_access) {
+            for id in editor.find_using(Uses::TEXTURE_CALL, is_access) {
                 let call = call_at(editor, id);
                 clamp_counted_arguments(editor, call);
                 if let Some(&stmt) = statements.get(&id) {

@@ -87,10 +87,7 @@ fn guard_calls(editor: &mut Editor, flag: GlobalId) {
             || (builtin.is(BuiltinTraits::ATOMIC) && builtin != Builtin::AtomicLoad)
     };
     let is_write = |editor: &Editor, id: ExprId| editor.called_builtin(id).is_some_and(writes);
-    if !editor.function.may_call_any(BuiltinTraits::EFFECT) {
-        return;
-    }
-    for Hoisted { stmt, expr } in editor.hoist(is_write) {
+    for Hoisted { stmt, expr } in editor.hoist_using(Uses::EFFECT, is_write) {
         editor.move_before(stmt);
         editor.operands(expr).into_iter().for_each(|arg| editor.share(arg));
         if let Stmt::Evaluate(_) = editor[stmt] {

@@ -50,9 +50,11 @@ impl Transform for GuardDivision {
             if editor.function.exprs.iter().all(|(id, _)| unsafe_divisor(id).is_none()) {
                 return Ok(());
             }
-            let divisions = Ranges::find(editor.module, &editor.function, |ranges, id| {
-                unsafe_divisor(id).is_some_and(|it| !self.range_analysis || ranges.of(it).min < 1)
-            });
+            let divisions =
+                Ranges::find(editor.module, &editor.function, Uses::DIVISION, |ranges, id| {
+                    unsafe_divisor(id)
+                        .is_some_and(|it| !self.range_analysis || ranges.of(it).min < 1)
+                });
             divisions.into_iter().try_for_each(|id| guard(editor, &mut helpers, id))
         })
     }

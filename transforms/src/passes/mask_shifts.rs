@@ -23,7 +23,7 @@ impl Transform for MaskShifts {
         let may_shift = |_: &Module, function: &Function| function.uses().contains(Uses::SHIFT);
         Editor::edit_each(module, may_shift, |editor| {
             let mut counts = Vec::new();
-            editor.function.walk_exprs(|_, expr| match expr.kind {
+            editor.function.walk_exprs_using(Uses::SHIFT, |_, expr| match expr.kind {
                 ExprKind::Binary { op, right, .. } if op.is_shift() => counts.push(right),
                 _ => {}
             });

@@ -1,6 +1,6 @@
 use crate::kit::{Editor, Helpers, Hoisted};
 use crate::sem::{
-    BinaryOp, Builtin, ExprId, ExprKind, Function, Module, Scalar, Stmt, Type, TypeId,
+    BinaryOp, Builtin, ExprId, ExprKind, Function, Module, Scalar, Stmt, Type, TypeId, Uses,
 };
 use crate::{Result, Transform};
 
@@ -61,7 +61,8 @@ impl Transform for PolyfillBuiltins {
             for load in editor.hoist_calls(&[Builtin::WorkgroupUniformLoad]) {
                 expand_uniform_load(editor, load);
             }
-            let calls = editor.find(|it, id| self.is_needed(it.module, &it.function, id));
+            let calls = editor
+                .find_using(Uses::BUILTIN, |it, id| self.is_needed(it.module, &it.function, id));
             calls.into_iter().try_for_each(|id| polyfill(editor, &mut helpers, id))
         })
     }

@@ -67,8 +67,7 @@ impl Transform for SpecializePointerParameters {
                 return Ok(());
             }
             Editor::edit(module, id, |editor| {
-                let calls =
-                    editor.find(|editor, id| matches!(editor[id].kind, ExprKind::Call { .. }));
+                let calls = editor.calls();
                 calls.into_iter().try_for_each(|call| self.specialize(editor, clones, call))
             })
         })

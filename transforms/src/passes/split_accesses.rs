@@ -83,8 +83,10 @@ impl Transform for SplitBufferAccesses {
     }
 }
 
+const MAY_NAME_A_BUFFER: Uses = Uses::GLOBAL.union(Uses::POINTER);
+
 fn may_name_a_buffer(function: &Function) -> bool {
-    function.uses().intersects(Uses::GLOBAL | Uses::POINTER)
+    function.uses().intersects(MAY_NAME_A_BUFFER)
 }
 
 /// An array of more elements than this is copied by a loop.
@@ -131,7 +133,7 @@ impl<S: Fn(&Module, TypeId) -> bool + Copy> Splitter<S> {
         if !needs_statements {
             return Ok(());
         }
-        for Hoisted { stmt, expr } in editor.hoist(is_wanted) {
+        for Hoisted { stmt, expr } in editor.hoist_using(MAY_NAME_A_BUFFER, is_wanted) {
             let reference = editor.function.exprs.unwrap_load(expr);
             editor.move_before(stmt);
             editor.share(reference);

@@ -51,16 +51,17 @@ impl<'a> Ranges<'a> {
         ranges.block(function.body, &steady_loops, &mut visit);
     }
 
-    /// The expressions that `wanted` accepts, operands before what uses them.
+    /// The expressions that hold one of `uses` and that `wanted` accepts, operands first.
     pub(crate) fn find(
         module: &'a Module,
         function: &'a Function,
+        uses: Uses,
         mut wanted: impl FnMut(&Ranges, ExprId) -> bool,
     ) -> Vec<ExprId> {
         let mut found = Vec::new();
         Ranges::walk(module, function, |ranges, stmt, _| {
             for root in function.stmts[stmt].exprs() {
-                function.exprs.walk(root, &mut |id, _| {
+                function.exprs.walk_using(root, uses, &mut |id, _| {
                     if wanted(ranges, id) {
                         found.push(id);
                     }
@@ -129,6 +130,9 @@ impl<'a> Ranges<'a> {
 
     #[inline(never)]
     fn constant(&self, value: ConstId) -> Option<Range> {
+        if let Some(value) = self.module.constants.integer(value) {
+            return Some(Range::new(value, value));
+        }
         let values = || self.module.constants.components(value).filter_map(|it| it.as_integer());
         Some(Range::new(values().min()?, values().max()?))
     }

@@ -6,8 +6,8 @@ use crate::Result;
 use crate::kit::{AccessPath, Arguments, ByteOffset, Editor, Root, StepKind};
 use crate::passes::split_accesses::Splitter;
 use crate::sem::{
-    AddressSpace, BinaryOp, Builtin, BuiltinTraits, Count, ExprId, ExprKind, Function, GlobalId,
-    Module, Scalar, StmtId, TypeId, Uses,
+    AddressSpace, BinaryOp, Builtin, Count, ExprId, ExprKind, Function, GlobalId, Module, Scalar,
+    StmtId, TypeId, Uses,
 };
 
 const VEC2H: TypeId = TypeId::vector(2, Scalar::F16);
@@ -93,20 +93,12 @@ pub(super) fn rewrite(module: &mut Module, homes: &Homes) -> Result {
             ExprKind::Load(reference) => Access::of(editor, homes, reference),
             _ => None,
         };
-        let exprs = &editor.function.exprs;
-        let has_dynamic_offset = exprs.iter().any(|(id, expr)| match expr.kind {
-            ExprKind::Index { index, .. } => {
-                exprs.constant(index).is_none() && is_moved(editor, id)
-            }
-            ExprKind::Builtin { builtin, .. } => builtin.is(BuiltinTraits::BUFFER),
-            _ => false,
-        });
         let repeats_offset = |it: &Editor, id| access(it, id).is_some_and(|it| it.repeats_offset());
-        let hoisted = if has_dynamic_offset { editor.hoist(repeats_offset) } else { Vec::new() };
+        let hoisted = editor.hoist_using(Uses::DYNAMIC_INDEX | Uses::POINTER, repeats_offset);
         let statements: FxHashMap<_, _> = hoisted.iter().map(|it| (it.expr, it.stmt)).collect();
 
         // New accesses have the same roots as old ones, so the old ones are all found first.
-        let reads = editor.find(|editor, id| match editor[id].kind {
+        let reads = editor.find_using(Uses::GLOBAL, |editor, id| match editor[id].kind {
             ExprKind::Load(reference) => is_moved(editor, reference),
             ExprKind::Builtin { builtin: Builtin::ArrayLength | Builtin::BufferLength, .. } => {
                 is_moved(editor, editor.operands(id)[0])

@@ -77,13 +77,11 @@ fn find_copies(function: &Function, is_copied_into: &mut [bool]) {
             mark(target);
         }
     });
-    if function.uses().contains(Uses::POINTER) {
-        function.walk_exprs(|_, expr| {
-            if let ExprKind::AddressOf(place) = expr.kind {
-                mark(place);
-            }
-        });
-    }
+    function.walk_exprs_using(Uses::POINTER, |_, expr| {
+        if let ExprKind::AddressOf(place) = expr.kind {
+            mark(place);
+        }
+    });
 }
 
 fn private_composite(exprs: &Exprs, place: ExprId) -> Option<Root> {

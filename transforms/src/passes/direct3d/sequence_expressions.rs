@@ -85,7 +85,6 @@ impl Transform for SequenceExpressions {
             of_functions: vec![Effects::empty(); module.functions.bound()],
             of_exprs: Vec::new(),
             needs: Vec::new(),
-            need_count: 0,
         };
         for id in module.callees_first() {
             if module.functions[id].entry_point.is_none() {
@@ -102,8 +101,6 @@ struct Sequencer {
     of_functions: Vec<Effects>,
     of_exprs: Vec<Effects>,
     needs: Vec<Need>,
-    /// How many expressions of the current statement must move.
-    need_count: usize,
 }
 
 impl Sequencer {
@@ -159,21 +156,13 @@ impl Sequencer {
         for stmt in editor.find_stmts(may_change) {
             self.simplify_statement(editor, stmt);
         }
-        let function = &editor.function;
-        let is_eager = self.logic_is_eager && function.uses().contains(Uses::SHORT_CIRCUIT);
-        let may_need = |expr: &Expr| {
-            is_aggregate(expr)
-                || self.own_effects(&function.exprs, expr).intersects(Effects::WRITES)
-        };
-        if !is_eager && !function.exprs.iter().any(|(_, expr)| may_need(expr)) {
-            return;
-        }
-        let stmts = self.find_needs(function);
-        if !stmts.is_empty() {
-            editor.hoist_within(
-                |stmt| stmts.binary_search(&stmt).is_ok(),
-                |_, id| self.needs.get(index_of(id)).is_some_and(|&it| it != Need::None),
-            );
+        // Without one of these, a statement writes nothing before its end and needs no declaration.
+        let mut uses = Uses::CALL | Uses::EFFECT | Uses::AGGREGATE;
+        uses.set(Uses::SHORT_CIRCUIT, self.logic_is_eager);
+        if editor.function.uses().intersects(uses) && self.find_needs(&editor.function, uses) {
+            editor.hoist_using(uses, |_, id| {
+                self.needs.get(index_of(id)).is_some_and(|&it| it != Need::None)
+            });
         }
     }
 
@@ -206,15 +195,16 @@ impl Sequencer {
         }
     }
 
-    /// Fills in `needs`, and gives the statements that have any, in order of id.
-    fn find_needs(&mut self, function: &Function) -> Vec<StmtId> {
+    /// Fills in `needs` for the statements that have any of `uses`, and says whether there is one.
+    fn find_needs(&mut self, function: &Function, uses: Uses) -> bool {
         let exprs = &function.exprs;
         self.of_exprs.resize(exprs.bound(), Effects::empty());
         self.needs.clear();
         self.needs.resize(exprs.bound(), Need::None);
-        let mut stmts = Vec::new();
-        function.stmts.walk(function.body, &mut |id, stmt| {
-            self.need_count = 0;
+        function.stmts.walk(function.body, &mut |_, stmt| {
+            if !stmt.may_use(exprs, uses) {
+                return;
+            }
             for root in stmt.exprs() {
                 exprs.walk(root, &mut |id, expr| self.examine(exprs, id, expr));
             }
@@ -225,12 +215,8 @@ impl Sequencer {
                 Stmt::Assign { target, value } => self.order(exprs, &[target, value]),
                 _ => {}
             }
-            if self.need_count > 0 {
-                stmts.push(id);
-            }
         });
-        stmts.sort_unstable();
-        stmts
+        self.needs.iter().fold(false, |any, &need| any | (need != Need::None))
     }
 
     fn examine(&mut self, exprs: &Exprs, id: ExprId, expr: &Expr) {
@@ -305,9 +291,7 @@ impl Sequencer {
     }
 
     fn set_need(&mut self, id: ExprId, need: Need) {
-        let old = std::mem::replace(&mut self.needs[index_of(id)], need);
-        self.need_count += usize::from(need != Need::None);
-        self.need_count -= usize::from(old != Need::None);
+        self.needs[index_of(id)] = need;
     }
 
     fn effects(&self, id: ExprId) -> Effects {
