@@ -114,8 +114,9 @@ impl<'s> Builder<'s> {
 
     pub(crate) fn number(&mut self, at: u32) -> ExprId {
         let span = self.span(at..at + 1);
-        let number = number::parse(&self.source[span.range()]).unwrap_or_else(|message| {
-            self.report(Diagnostic::error(span, message));
+        let text = &self.source[span.range()];
+        let number = number::parse(text).unwrap_or_else(|reason| {
+            self.report(Diagnostic::error(span, format!("`{text}` {reason}")));
             Number::AbstractInt(0)
         });
         self.ast.exprs.alloc(Expr { kind: ExprKind::Number(number), span })

@@ -5,17 +5,27 @@ use half::f16;
 use crate::ast::Number;
 
 /// The value of a number token, or why it has none.
-pub(crate) fn parse(text: &str) -> Result<Number, String> {
-    let value = match text.as_bytes() {
-        &[digit] => Ok(Number::AbstractInt((digit - b'0').into())),
+#[inline]
+pub(crate) fn parse(text: &str) -> Result<Number, &'static str> {
+    let value_of = |digit: u8| digit - b'0';
+    match *text.as_bytes() {
+        // The commonest forms.
+        [digit] => Ok(Number::AbstractInt(value_of(digit).into())),
+        [digit, b'u'] => Ok(Number::U32(value_of(digit).into())),
+        [digit, b'.', b'0'] => Ok(Number::AbstractFloat(value_of(digit).into())),
+        _ => any_number(text),
+    }
+}
+
+fn any_number(text: &str) -> Result<Number, &'static str> {
+    match text.as_bytes() {
         [_, b'x' | b'X', ..] if text.contains(['.', 'p', 'P']) => hex_float(text),
         [_, b'x' | b'X', ..] => integer(text),
         bytes if bytes.iter().any(|it| matches!(it, b'.' | b'e' | b'E' | b'f' | b'h')) => {
             decimal_float(text)
         }
         _ => integer(text),
-    };
-    value.map_err(|reason| format!("`{text}` {reason}"))
+    }
 }
 
 fn split_suffix(text: &str, suffixes: [u8; 2]) -> (&str, Option<u8>) {
@@ -100,6 +110,13 @@ fn hex_float(text: &str) -> Result<Number, &'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_short_cuts_agree_with_the_long_way() {
+        for text in ["0", "7", "0u", "9u", "0.0", "3.0"] {
+            assert_eq!(parse(text), any_number(text));
+        }
+    }
 
     #[test]
     fn reads_integers() {

@@ -8,10 +8,17 @@ use smalt_transforms::Result;
 
 const INDENT: &str = "    ";
 
-/// Text that grows at its end. Past [`OUTPUT_BYTES`] it stops growing, and cannot be joined.
+/// Text that grows at its end. Past [`OUTPUT_BYTES`] it takes no more memory, and cannot be joined.
 #[derive(Debug, Default)]
 pub(crate) struct Text {
     buffer: String,
+    depth: usize,
+}
+
+/// Where a [`Text`] was, to go back to.
+#[cfg(feature = "hlsl")]
+pub(crate) struct Interruption {
+    start: usize,
     depth: usize,
 }
 
@@ -22,12 +29,26 @@ impl Text {
 
     #[inline]
     pub(crate) fn push(&mut self, text: &str) {
+        if text.len() <= self.buffer.capacity() - self.buffer.len() {
+            self.buffer.push_str(text);
+        } else {
+            self.push_with_growth(text);
+        }
+    }
+
+    #[cold]
+    fn push_with_growth(&mut self, text: &str) {
         if !self.is_full() {
             self.buffer.push_str(text);
         }
     }
 
+    /// Writes an ASCII character, which is quicker than a string whose length is not a constant.
     #[inline]
+    pub(crate) fn push_ascii(&mut self, byte: u8) {
+        self.push(char::from(byte & 0x7f).encode_utf8(&mut [0]));
+    }
+
     fn is_full(&self) -> bool {
         self.buffer.len() > OUTPUT_BYTES
     }
@@ -40,8 +61,12 @@ impl Text {
         }
     }
 
-    pub(crate) fn integer(&mut self, value: impl itoa::Integer) {
-        self.push(itoa::Buffer::new().format(value));
+    #[inline]
+    pub(crate) fn integer(&mut self, value: impl itoa::Integer + TryInto<u8>) {
+        match value.try_into() {
+            Ok(digit @ ..10) => self.push_ascii(b'0' + digit),
+            _ => self.push(itoa::Buffer::new().format(value)),
+        }
     }
 
     /// Writes the fewest digits that read back as `value`, with a point or an exponent.
@@ -52,12 +77,9 @@ impl Text {
     /// Starts an indented line.
     #[inline]
     pub(crate) fn line(&mut self) {
-        if self.is_full() {
-            return;
-        }
-        self.buffer.push('\n');
+        self.push("\n");
         for _ in 0..self.depth {
-            self.buffer.push_str(INDENT);
+            self.push(INDENT);
         }
     }
 
@@ -74,6 +96,23 @@ impl Text {
             self.line();
         }
         self.push("}");
+    }
+
+    /// Starts text that is not indented, and that will be [moved](Self::move_since) elsewhere.
+    #[cfg(feature = "hlsl")]
+    pub(crate) fn interrupt(&mut self) -> Interruption {
+        Interruption { start: self.buffer.len(), depth: std::mem::take(&mut self.depth) }
+    }
+
+    /// Moves what has been written since an interruption to `other`, and goes on from there.
+    #[cfg(feature = "hlsl")]
+    pub(crate) fn move_since(&mut self, interruption: Interruption, other: &mut Text) {
+        other.push(&self.buffer[interruption.start..]);
+        // Text that has lost some of its end must stay too long to be joined.
+        if !self.is_full() {
+            self.buffer.truncate(interruption.start);
+        }
+        self.depth = interruption.depth;
     }
 
     /// Ends the current line, if it has any text.

@@ -82,6 +82,15 @@ pub(crate) struct Facts {
 }
 
 impl Facts {
+    /// Makes room for what a small shader of this size is likely to need.
+    pub fn reserve(&mut self, functions: usize, exprs: usize) {
+        let likely = (exprs / 16).min(256);
+        self.functions.reserve(functions);
+        self.calls.reserve(functions);
+        self.accesses.reserve(likely);
+        self.resources.reserve(likely);
+    }
+
     /// Ends the notes on one function. Functions must come in order of id.
     pub fn end_function(&mut self) {
         let previous = self.functions.last().cloned().unwrap_or_default();

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smalt_lang::Diagnostic;
-use smalt_lang::ast::{Attribute, ExprId, List};
+use smalt_lang::ast::{Attribute, ExprId, ExprKind, List, Number};
 
 use super::{Fallible, Reported, Resolver};
 use crate::keywords::{Keyword, keywords};
@@ -67,19 +67,37 @@ impl<'a> Attributes<'a> {
     pub fn get(&self, name: Attr) -> Option<Given<'a>> {
         self.0.iter().copied().find(|given| given.name == name)
     }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
 }
 
 impl<'a> Resolver<'a> {
     /// Checks the attributes of `place`, such as "a parameter". Any `@diagnostic` among them
     /// changes the current filters, which the caller puts back.
+    #[inline]
     pub(super) fn attributes(
         &mut self,
         list: List<Attribute>,
         allowed: &[Attr],
         place: &str,
     ) -> Fallible<Attributes<'a>> {
-        let ast = self.ast;
         let mut attributes = Attributes::default();
+        if !list.is_empty() {
+            self.gather_attributes(list, allowed, place, &mut attributes)?;
+        }
+        Ok(attributes)
+    }
+
+    fn gather_attributes(
+        &mut self,
+        list: List<Attribute>,
+        allowed: &[Attr],
+        place: &str,
+        attributes: &mut Attributes<'a>,
+    ) -> Fallible<()> {
+        let ast = self.ast;
         let mut rules = FxHashMap::default();
         for attribute in &ast[list] {
             let given = self.attribute(attribute)?;
@@ -97,7 +115,7 @@ impl<'a> Resolver<'a> {
                 attributes.0.push(given);
             }
         }
-        Ok(attributes)
+        Ok(())
     }
 
     /// Applies the attributes of a statement or block.
@@ -139,6 +157,12 @@ impl<'a> Resolver<'a> {
 
     /// The argument of an attribute that takes one constant integer that is not negative.
     pub(super) fn attribute_number(&mut self, given: Given<'_>) -> Fallible<u32> {
+        // Nearly every one is a plain number, which need not become a constant.
+        if let ExprKind::Number(Number::AbstractInt(value @ 0..=0x7fff_ffff)) =
+            self.ast[given.args[0]].kind
+        {
+            return Ok(value as u32);
+        }
         let operand = self.concrete_value(given.args[0])?;
         let problem = match operand.constant().map(|it| self.module.constants.integer(it)) {
             Some(Some(value @ 0..)) => return Ok(value as u32),

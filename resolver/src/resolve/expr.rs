@@ -60,9 +60,15 @@ impl Resolver<'_> {
             ast::ExprKind::Name { name, template } => {
                 self.name(name, template.is_empty(), source.span)
             }
-            ast::ExprKind::Number(number) => Ok(self.number(number, source.span)),
-            _ => self.nested(source.span, |this| this.compound(source)),
+            ast::ExprKind::Number(ref number) => Ok(self.number(number, source.span)),
+            _ => self.deeper(source),
         }
+    }
+
+    /// Out of line, so that names and numbers do not pay for its frame.
+    #[inline(never)]
+    fn deeper(&mut self, source: &ast::Expr) -> Fallible<Operand> {
+        self.nested(source.span, |this| this.compound(source))
     }
 
     fn compound(&mut self, source: &ast::Expr) -> Fallible<Operand> {
@@ -321,8 +327,8 @@ impl Resolver<'_> {
     }
 
     #[inline(never)]
-    fn number(&mut self, number: Number, span: Span) -> Operand {
-        let literal = match number {
+    fn number(&mut self, number: &Number, span: Span) -> Operand {
+        let literal = match *number {
             Number::AbstractInt(value) => Literal::AbstractInt(value),
             Number::AbstractFloat(value) => Literal::AbstractFloat(value),
             Number::I32(value) => Literal::I32(value),

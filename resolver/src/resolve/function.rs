@@ -56,8 +56,8 @@ impl Resolver<'_> {
         let counts = declaration.counts;
         let mut function = Function::with_arenas(
             self.intern(name.symbol),
-            Exprs::with_capacity(declaration.exprs.len() * 5 / 4, counts.listed_exprs * 3 / 2),
-            Stmts::with_capacity(counts.statements, counts.blocks * 2),
+            Exprs::with_capacity(declaration.exprs.len() * 5 / 4 + 8, counts.listed_exprs * 2 + 4),
+            Stmts::with_capacity(counts.statements * 9 / 8 + 1, counts.blocks * 2),
             Arena::with_capacity(counts.variables + params.len()),
         );
         function.span = name.span;

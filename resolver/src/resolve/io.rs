@@ -12,6 +12,9 @@ const CLIP_DISTANCES: u32 = 8;
 impl Resolver<'_> {
     pub(super) fn io(&mut self, attributes: &Attributes<'_>, ty: TypeId) -> Fallible<Io> {
         let mut io = Io::default();
+        if attributes.is_empty() {
+            return Ok(io);
+        }
         if let Some(given) = attributes.get(Attr::Builtin) {
             io = self.builtin_value(given, ty)?;
         }

@@ -111,12 +111,33 @@ impl<'a> Resolver<'a> {
 
     /// Resolves a user's shader into an empty module that has the tree's names.
     pub fn shader(mut self) -> (Facts, Vec<Diagnostic>) {
-        self.module.constants.reserve((self.ast.exprs.len() / 8).clamp(16, 512));
+        self.reserve();
         self.module.has_strict_uniform_layout =
             !self.options.extensions.contains(Extension::UniformBufferStandardLayout);
         self.directives();
         self.declarations();
         (self.facts, self.diagnostics)
+    }
+
+    /// Sizes the tables for the shader, since growing them costs more than filling them.
+    fn reserve(&mut self) {
+        let ast = self.ast;
+        let (mut variables, mut structs, mut members) = (0, 0, 0);
+        for declaration in &ast.declarations {
+            match declaration.kind {
+                DeclarationKind::Variable(_) => variables += 1,
+                DeclarationKind::Struct { members: fields, .. } => {
+                    structs += 1;
+                    members += ast[fields].len();
+                }
+                _ => {}
+            }
+        }
+        self.module.constants.reserve((ast.exprs.len() / 8).clamp(16, 512));
+        self.module.types.reserve(structs + 12, structs + 2);
+        self.module.globals.reserve(variables);
+        self.member_indices.reserve(members);
+        self.facts.reserve(ast.declarations.len() - variables - structs, ast.exprs.len());
     }
 
     /// Resolves text of our own, or of a transform's, into an existing module.

@@ -126,11 +126,17 @@ impl Resolver<'_> {
     /// What a name means here. A predeclared name is recognised the first time that it is used.
     #[inline]
     pub(super) fn lookup(&mut self, symbol: Symbol) -> Meaning {
-        if self.scopes.get(symbol) == Meaning::Undeclared {
-            let meaning = self.predeclared(self.text(symbol));
-            self.scopes.set(symbol, meaning);
+        match self.scopes.get(symbol) {
+            Meaning::Undeclared => self.recognise(symbol),
+            meaning => meaning,
         }
-        self.scopes.get(symbol)
+    }
+
+    #[inline(never)]
+    fn recognise(&mut self, symbol: Symbol) -> Meaning {
+        let meaning = self.predeclared(self.text(symbol));
+        self.scopes.set(symbol, meaning);
+        meaning
     }
 
     /// Declares a name in the innermost scope.

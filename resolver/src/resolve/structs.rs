@@ -32,7 +32,6 @@ impl Resolver<'_> {
         let mut definition = Struct::new(self.intern(name.symbol), members);
         definition.span = name.span;
         let ty = self.module.types.add_struct(definition);
-        self.member_indices.reserve(fields.len());
         for (index, Field { name, .. }) in fields.iter().enumerate() {
             if let Some(first) = self.member_indices.insert((ty, name.symbol), index as u32) {
                 let message = format!("two members are called `{}`", self.text(name.symbol));

@@ -43,7 +43,8 @@ enum Stored {
 #[derive(Clone, Copy, Debug)]
 struct Entry {
     ty: TypeId,
-    hash: u32,
+    /// A scalar's bits, or a composite's hash.
+    key: u64,
     value: Stored,
 }
 
@@ -60,7 +61,9 @@ impl Constants {
     #[inline]
     pub fn scalar(&mut self, literal: impl Into<Literal>) -> ConstId {
         let literal = literal.into();
-        self.intern(TypeId::of(literal.scalar()), ConstValue::Scalar(literal))
+        let (ty, key) = (TypeId::of(literal.scalar()), literal.bits());
+        self.find_scalar(ty, key)
+            .unwrap_or_else(|| self.insert(ty, key, ConstValue::Scalar(literal)))
     }
 
     /// The zero value of a constructible type.
@@ -177,20 +180,28 @@ impl Constants {
     pub(crate) fn reserve(&mut self, additional: usize) {
         self.entries.reserve(additional);
         self.parts.reserve(additional);
-        self.table.reserve(additional, |id| widen(self.entries[id.index()].hash));
+        self.table.reserve(additional, |id| self.entries[id.index()].hash());
     }
 
-    #[inline]
-    fn intern(&mut self, ty: TypeId, value: ConstValue<'_>) -> ConstId {
-        let hash = FxBuildHasher.hash_one((ty, value)) as u32;
-        let is_same = |&id: &ConstId| self.ty(id) == ty && self.get(id) == value;
-        match self.table.find(widen(hash), is_same) {
+    #[inline(never)]
+    fn find_scalar(&self, ty: TypeId, key: u64) -> Option<ConstId> {
+        let is_same = |id: &ConstId| {
+            let entry = &self.entries[id.index()];
+            entry.key == key && entry.ty == ty
+        };
+        self.table.find(hash(ty, key), is_same).copied()
+    }
+
+    fn intern(&mut self, ty: TypeId, composite: ConstValue<'_>) -> ConstId {
+        let key = FxBuildHasher.hash_one(composite);
+        let is_same = |&id: &ConstId| self.ty(id) == ty && self.get(id) == composite;
+        match self.table.find(hash(ty, key), is_same) {
             Some(&id) => id,
-            None => self.insert(ty, value, hash),
+            None => self.insert(ty, key, composite),
         }
     }
 
-    fn insert(&mut self, ty: TypeId, value: ConstValue<'_>, hash: u32) -> ConstId {
+    fn insert(&mut self, ty: TypeId, key: u64, value: ConstValue<'_>) -> ConstId {
         let value = match value {
             ConstValue::Scalar(literal) => Stored::Scalar(literal),
             ConstValue::Zero => Stored::Zero,
@@ -202,14 +213,20 @@ impl Constants {
             }
         };
         let id = ConstId(self.entries.len() as u32);
-        self.entries.push(Entry { ty, hash, value });
-        self.table.insert_unique(widen(hash), id, |id| widen(self.entries[id.index()].hash));
+        self.entries.push(Entry { ty, key, value });
+        self.table.insert_unique(hash(ty, key), id, |id| self.entries[id.index()].hash());
         id
     }
 }
 
-/// The table reads both ends of a 64-bit hash.
+impl Entry {
+    fn hash(&self) -> u64 {
+        hash(self.ty, self.key)
+    }
+}
+
+/// A float differs from the next in its high bits, which the table's hasher would mostly drop.
 #[inline]
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+fn hash(ty: TypeId, key: u64) -> u64 {
+    FxBuildHasher.hash_one((key ^ key >> 32, ty))
 }

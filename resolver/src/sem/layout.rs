@@ -129,6 +129,7 @@ pub struct Types {
 
 impl Types {
     /// The id of `ty`.
+    #[inline]
     pub fn intern(&mut self, ty: Type) -> TypeId {
         match ty {
             Type::Void => TypeId::VOID,
@@ -137,10 +138,20 @@ impl Types {
             Type::Matrix { columns, rows, scalar } => TypeId::matrix(columns, rows, scalar),
             Type::Pointer(view) => TypeId::pointer(view),
             Type::Reference(view) => TypeId::reference(view),
-            _ => TypeId::interned(match self.interned.get_index_of(&ty) {
-                Some(slot) => slot,
-                None => self.interned.insert_full(ty, self.work_out(ty)).0,
-            }),
+            _ => self.intern_in_table(ty),
+        }
+    }
+
+    #[inline(never)]
+    fn intern_in_table(&mut self, ty: Type) -> TypeId {
+        self.find(ty)
+            .unwrap_or_else(|| TypeId::interned(self.interned.insert_full(ty, self.work_out(ty)).0))
+    }
+
+    pub(crate) fn reserve(&mut self, types: usize, structs: usize) {
+        self.interned.reserve(types);
+        if self.structs.is_empty() {
+            self.structs = Arena::with_capacity(structs);
         }
     }
 
@@ -178,16 +189,15 @@ impl Types {
     /// The type behind an id.
     #[inline]
     pub fn get(&self, ty: TypeId) -> Type {
-        ty.decode().unwrap_or_else(|| {
-            let entry = ty.slot().and_then(|slot| self.interned.get_index(slot));
-            *entry.expect("the type belongs to another module").0
-        })
+        self.in_table(ty)
+            .or_else(|| ty.decode())
+            .expect("an id spells out what is not in the table")
     }
 
     /// The struct that `ty` is, if it is one.
     #[inline]
     pub fn as_struct(&self, ty: TypeId) -> Option<&Struct> {
-        match self.get(ty) {
+        match self.in_table(ty)? {
             Type::Struct(id) => Some(&self.structs[id]),
             _ => None,
         }
@@ -196,10 +206,17 @@ impl Types {
     /// The texture type that `ty` is, if it is one.
     #[inline]
     pub fn as_texture(&self, ty: TypeId) -> Option<Texture> {
-        match self.get(ty) {
+        match self.in_table(ty)? {
             Type::Texture(texture) => Some(texture),
             _ => None,
         }
+    }
+
+    /// The type behind an id that does not spell it out.
+    #[inline]
+    fn in_table(&self, ty: TypeId) -> Option<Type> {
+        let slot = ty.slot().filter(|_| ty == ty.store())?;
+        Some(*self.interned.get_index(slot).expect("the type belongs to another module").0)
     }
 
     /// Every struct with its type. Each comes after the structs that it holds.
@@ -399,5 +416,6 @@ fn counted_traits(count: Count) -> Traits {
 
 #[inline]
 fn round_up(size: u32, align: u32) -> u32 {
-    size.checked_next_multiple_of(align).unwrap_or(u32::MAX)
+    debug_assert!(align.is_power_of_two());
+    size.checked_add(align - 1).map_or(u32::MAX, |past| past & !(align - 1))
 }

@@ -216,7 +216,17 @@ impl TypeId {
     /// The component type of a scalar, vector or matrix.
     #[inline]
     pub fn scalar(self) -> Option<Scalar> {
-        Scalar::ALL.get((self.0 >> 4) as usize).copied()
+        // Unlike a table, a `match` lets the optimiser see that this is the bits themselves.
+        match self.0 >> 4 {
+            0 => Some(Scalar::Bool),
+            1 => Some(Scalar::AbstractInt),
+            2 => Some(Scalar::AbstractFloat),
+            3 => Some(Scalar::I32),
+            4 => Some(Scalar::U32),
+            5 => Some(Scalar::F32),
+            6 => Some(Scalar::F16),
+            _ => None,
+        }
     }
 
     /// Whether it is a scalar.

@@ -27,10 +27,12 @@ impl Transform for MaskShifts {
                 ExprKind::Binary { op, right, .. } if op.is_shift() => counts.push(right),
                 _ => {}
             });
-            editor.function.stmts.walk(editor.function.body, &mut |_, &stmt| match stmt {
-                Stmt::Update { op, value, .. } if op.is_shift() => counts.push(value),
-                _ => {}
-            });
+            if editor.function.uses().contains(Uses::UPDATE) {
+                editor.function.stmts.walk(editor.function.body, &mut |_, &stmt| match stmt {
+                    Stmt::Update { op, value, .. } if op.is_shift() => counts.push(value),
+                    _ => {}
+                });
+            }
             counts.retain(|&count| !is_in_range(editor, count));
             for count in counts {
                 let mask = editor.splat(editor.ty(count), 31u32);

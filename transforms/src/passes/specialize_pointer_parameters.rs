@@ -59,7 +59,12 @@ impl Transform for SpecializePointerParameters {
 
     fn apply(&self, module: &mut Module) -> Result {
         InlinePointerLets.apply(module)?;
-        if !module.functions.values().any(|function| self.may_need_clones(function)) {
+        let takes_pointer = |function: &Function| {
+            function.params.iter().any(|it| function.locals[it.local].ty.is_pointer())
+        };
+        if !module.functions.values().any(takes_pointer)
+            || !module.functions.values().any(|function| self.may_need_clones(function))
+        {
             return Ok(());
         }
         Specializer::visit_callers_first(module, |clones, module, id| {

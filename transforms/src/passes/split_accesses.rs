@@ -3,7 +3,8 @@
 use crate::kit::{Arguments, Editor, Hoisted};
 use crate::limits::AccessBudget;
 use crate::sem::{
-    AddressSpace, ConstValue, Count, ExprId, ExprKind, Function, Module, Traits, Type, TypeId, Uses,
+    AddressSpace, ConstValue, Count, ExprId, ExprKind, Function, Module, Stmt, Traits, Type,
+    TypeId, Uses,
 };
 use crate::{Result, Transform};
 
@@ -149,10 +150,20 @@ impl<S: Fn(&Module, TypeId) -> bool + Copy> Splitter<S> {
         editor: &mut Editor,
         wanted: impl Fn(&Editor, ExprId) -> bool,
     ) -> Result {
-        let stores = editor.find_stores(|editor, target| {
-            (self.splits)(editor.module, editor.ty(target).store()) && wanted(editor, target)
+        let (exprs, splits) = (&editor.function.exprs, self.splits);
+        let is_split = |editor: &Editor, target| {
+            splits(editor.module, editor.ty(target).store()) && wanted(editor, target)
+        };
+        let may_split = editor.function.stmts.all().any(|(_, stmt)| match *stmt {
+            Stmt::Assign { target, .. } | Stmt::Update { current: target, .. } => {
+                is_split(editor, exprs.unwrap_load(target))
+            }
+            _ => false,
         });
-        for stmt in stores {
+        if !may_split {
+            return Ok(());
+        }
+        for stmt in editor.find_stores(is_split) {
             let (target, value) = editor.expand_store(stmt);
             editor.share(target);
             match struct_arguments(editor, value) {

@@ -181,11 +181,21 @@ fn bitcast_spelling(from: TypeId, to: TypeId) -> Spelling {
         (.., Some(Scalar::F16)) => {
             Helper(&["return asfloat16(uint16_t4(asuint(a).xxyy >> uint4(0u, 16u, 0u, 16u)));"])
         }
-        _ => Pattern("$B($0)"),
+        _ => Intrinsic(reinterpreter(to)),
+    }
+}
+
+/// The intrinsic that reads 32-bit components as those of `ty`.
+fn reinterpreter(ty: TypeId) -> &'static str {
+    match ty.scalar() {
+        Some(Scalar::I32) => "asint",
+        Some(Scalar::U32) => "asuint",
+        _ => "asfloat",
     }
 }
 
 impl Printer<'_> {
+    #[inline(never)]
     pub fn builtin(&mut self, exprs: &Exprs, builtin: Builtin, args: &[ExprId], result: TypeId) {
         let first = args.first().map_or(TypeId::VOID, |&first| exprs.ty(first));
         let spelling = match builtin {
@@ -281,7 +291,7 @@ impl Printer<'_> {
         (first, result): (TypeId, TypeId),
         mut argument: impl FnMut(&mut Self, usize),
     ) {
-        let mut pieces = pattern.split('$');
+        let mut pieces = pattern.split(['$']);
         self.out.push(pieces.next().unwrap_or_default());
         for piece in pieces {
             match piece.as_bytes()[0] {
@@ -291,11 +301,7 @@ impl Printer<'_> {
                 b'F' => self.ty(first.with_scalar(Scalar::F32)),
                 b'I' => self.ty(first.with_scalar(Scalar::I32)),
                 b'U' => self.ty(first.with_scalar(Scalar::U32)),
-                b'B' => self.out.push(match result.scalar() {
-                    Some(Scalar::I32) => "asint",
-                    Some(Scalar::U32) => "asuint",
-                    _ => "asfloat",
-                }),
+                b'B' => self.out.push(reinterpreter(result)),
                 digit => argument(self, usize::from(digit - b'0')),
             }
             self.out.push(&piece[1..]);

@@ -10,6 +10,7 @@ const LARGE: u32 = 256;
 
 impl Printer<'_> {
     /// Writes a constant as an expression.
+    #[inline(never)]
     pub fn constant(&mut self, id: ConstId, name: Option<Symbol>) {
         if self.is_named(id, name) {
             self.named_constant(id, name);
@@ -19,6 +20,7 @@ impl Printer<'_> {
     }
 
     /// Writes the name of a constant, which is declared on first use.
+    #[inline(never)]
     pub fn named_constant(&mut self, id: ConstId, name: Option<Symbol>) {
         let key = (id, name.filter(|_| !self.is_aggregate(self.module.constants.ty(id))));
         let declared = self.constant_names.get(&key).copied().unwrap_or_else(|| {
@@ -75,6 +77,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(never)]
     fn parts(&mut self, ty: TypeId, parts: impl Iterator<Item = ConstId>) {
         let end = self.open_composite(ty);
         for (position, part) in parts.enumerate() {

@@ -1,8 +1,8 @@
 //! Expressions.
 
 use smalt_transforms::sem::{
-    AddressSpace, BinaryOp, ConstValue, ExprId, ExprKind, Exprs, Literal, Scalar, TypeId, UnaryOp,
-    index_of,
+    AddressSpace, BinaryOp, ConstValue, ExprId, ExprKind, Exprs, FunctionId, Literal, Scalar,
+    Swizzle, TypeId, UnaryOp, index_of,
 };
 
 use super::printer::Printer;
@@ -46,6 +46,7 @@ impl Spelling {
 }
 
 impl Printer<'_> {
+    /// Each kind has a function of its own, out of line, so that this one only jumps to it.
     pub fn expr(&mut self, exprs: &Exprs, id: ExprId) {
         let expr = exprs[id];
         match expr.kind {
@@ -59,31 +60,17 @@ impl Printer<'_> {
                 self.expr(exprs, inner);
             }
             ExprKind::Member { base, index } => self.member(exprs, base, index),
-            ExprKind::Index { base, index } => {
-                self.base(exprs, base);
-                self.out.push("[");
-                self.expr(exprs, index);
-                self.out.push("]");
-            }
-            ExprKind::Swizzle { base, swizzle } => {
-                self.base(exprs, base);
-                self.out.push(".");
-                swizzle.components().iter().for_each(|&it| self.component(it.into()));
-            }
+            ExprKind::Index { base, index } => self.element(exprs, base, index),
+            ExprKind::Swizzle { base, swizzle } => self.swizzle(exprs, base, swizzle),
             ExprKind::Unary { op, operand } => self.unary(exprs, op, operand),
-            ExprKind::Binary { op, left, right } => self.binary(exprs, id, op, [left, right]),
+            ExprKind::Binary { op, left, right } => self.binary(exprs, id, op, (left, right)),
             ExprKind::Construct(args) => self.construct(exprs, expr.ty, &exprs[args]),
             ExprKind::Convert(operand) => self.convert(exprs, expr.ty, operand),
-            ExprKind::Call { function, args } => {
-                self.name(self.function_names[index_of(function)]);
-                self.out.push("(");
-                self.list(exprs, &exprs[args]);
-                self.out.push(")");
-            }
+            ExprKind::Call { function, args } => self.call(exprs, function, &exprs[args]),
             ExprKind::Builtin { builtin, args } => {
                 self.builtin(exprs, builtin, &exprs[args], expr.ty)
             }
-            other => unreachable!("a transform removes {other:?}"),
+            _ => unreachable!("a transform substitutes overrides"),
         }
     }
 
@@ -148,6 +135,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(never)]
     pub fn unary(&mut self, exprs: &Exprs, op: UnaryOp, operand: ExprId) {
         if op == UnaryOp::Negate && exprs.ty(operand) == TypeId::I32 {
             if let Some(value) = self.bare_integer(exprs, operand) {
@@ -163,15 +151,15 @@ impl Printer<'_> {
 
     /// Writes an expression so that anything may come before or after it.
     pub fn base(&mut self, exprs: &Exprs, id: ExprId) {
-        // DXC cannot take a part of `(T)0`.
-        if let ExprKind::Const { value, name } = exprs[id].kind
-            && self.is_aggregate(exprs.ty(id))
-        {
-            return self.named_constant(value, name);
-        }
-        match self.form(exprs, id) {
-            _ if self.bare_integer(exprs, id).is_some() => self.typed(exprs, id),
-            form => self.operand(exprs, id, form != Form::Primary),
+        match exprs[id].kind {
+            // DXC cannot take a part of `(T)0`.
+            ExprKind::Const { value, name } if self.is_aggregate(exprs.ty(id)) => {
+                self.named_constant(value, name);
+            }
+            ExprKind::Const { .. } if self.bare_integer(exprs, id).is_some() => {
+                self.typed(exprs, id)
+            }
+            _ => self.operand(exprs, id, self.form(exprs, id) != Form::Primary),
         }
     }
 
@@ -187,14 +175,38 @@ impl Printer<'_> {
 
     fn operator(&mut self, op: BinaryOp) {
         self.out.push(" ");
-        self.out.push(op.symbol());
+        op.symbol().bytes().for_each(|byte| self.out.push_ascii(byte));
         self.out.push(" ");
     }
 
     fn component(&mut self, index: u32) {
-        self.out.push(["x", "y", "z", "w"][index as usize]);
+        self.out.push_ascii(b"xyzw"[index as usize]);
     }
 
+    #[inline(never)]
+    fn call(&mut self, exprs: &Exprs, function: FunctionId, args: &[ExprId]) {
+        self.name(self.function_names[index_of(function)]);
+        self.out.push("(");
+        self.list(exprs, args);
+        self.out.push(")");
+    }
+
+    #[inline(never)]
+    fn element(&mut self, exprs: &Exprs, base: ExprId, index: ExprId) {
+        self.base(exprs, base);
+        self.out.push("[");
+        self.expr(exprs, index);
+        self.out.push("]");
+    }
+
+    #[inline(never)]
+    fn swizzle(&mut self, exprs: &Exprs, base: ExprId, swizzle: Swizzle) {
+        self.base(exprs, base);
+        self.out.push(".");
+        swizzle.components().iter().for_each(|&it| self.component(it.into()));
+    }
+
+    #[inline(never)]
     fn member(&mut self, exprs: &Exprs, base: ExprId, index: u32) {
         self.base(exprs, base);
         self.out.push(".");
@@ -208,6 +220,7 @@ impl Printer<'_> {
     }
 
     /// A conversion is a cast. Of `float2(int2(x))`, DXC's SPIR-V back end skips the inner call.
+    #[inline(never)]
     fn convert(&mut self, exprs: &Exprs, ty: TypeId, operand: ExprId) {
         if ty.scalar() == Some(Scalar::F16) && exprs.ty(operand).is_integer() {
             self.integer_to_f16(exprs.ty(operand), ty);
@@ -218,6 +231,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(never)]
     fn construct(&mut self, exprs: &Exprs, ty: TypeId, parts: &[ExprId]) {
         match *parts {
             [only] if ty.is_vector() && exprs.ty(only).is_scalar() => {
@@ -235,7 +249,8 @@ impl Printer<'_> {
         }
     }
 
-    fn binary(&mut self, exprs: &Exprs, id: ExprId, op: BinaryOp, [left, right]: [ExprId; 2]) {
+    #[inline(never)]
+    fn binary(&mut self, exprs: &Exprs, id: ExprId, op: BinaryOp, (left, right): (ExprId, ExprId)) {
         match Spelling::of(op, exprs.ty(left), exprs.ty(right)) {
             Spelling::Operator => {
                 let gives_type = !op.is_shift() && self.bare_integer(exprs, right).is_none();
@@ -274,6 +289,7 @@ impl Printer<'_> {
     }
 
     /// WGSL's rules for parentheses are stricter than C's, and agree with them.
+    #[inline(always)]
     fn form(&self, exprs: &Exprs, id: ExprId) -> Form {
         let ty = exprs.ty(id);
         match exprs[id].kind {

@@ -29,6 +29,7 @@ enum Access {
 }
 
 impl Printer<'_> {
+    #[inline(never)]
     pub fn storage_load(&mut self, exprs: &Exprs, from: ExprId) {
         match exprs.ty(from).store() {
             ty if ty.is_matrix() => self.matrix_access(exprs, from, Access::Load),

@@ -28,7 +28,7 @@ pub(super) struct Printer<'m> {
     /// The name of each struct, and of each array that a function returns, by [`TypeId::index`].
     pub type_names: Vec<Option<Symbol>>,
     /// For each struct that has been declared, where its members start in `member_names`.
-    pub first_member: FxHashMap<TypeId, usize>,
+    pub first_member: Vec<Option<u32>>,
     pub member_names: Vec<Symbol>,
     /// The structs that entry points return.
     pub output_structs: FxHashMap<TypeId, Stage>,
@@ -58,10 +58,10 @@ impl<'m> Printer<'m> {
             module,
             options: &request.options.hlsl,
             namer: Namer::new(&module.names, classify),
-            out: Text::with_capacity(512 + 8 * nodes),
+            out: Text::with_capacity(1024 + 10 * nodes),
             preamble: Text::with_capacity(2048),
             type_names: vec![None; module.types.bound()],
-            first_member: FxHashMap::default(),
+            first_member: vec![None; module.types.bound()],
             member_names: Vec::with_capacity(64),
             output_structs: (module.entry_points())
                 .filter_map(|(_, it)| Some((it.result, it.stage()?)))
@@ -110,7 +110,7 @@ impl<'m> Printer<'m> {
     }
 
     /// Writes a name. A declaration has one before anything refers to it.
-    #[inline]
+    #[inline(never)]
     pub fn name(&mut self, name: Option<Symbol>) {
         self.out.push(&self.namer[name.expect("the declaration comes before its use")]);
     }
@@ -124,11 +124,10 @@ impl<'m> Printer<'m> {
 
     /// Adds what `write` prints to the preamble, after whatever that itself adds.
     pub fn declare(&mut self, write: impl FnOnce(&mut Self)) {
-        let interrupted = std::mem::replace(&mut self.out, Text::with_capacity(512));
+        let start = self.out.interrupt();
         write(self);
-        let declaration = std::mem::replace(&mut self.out, interrupted);
         self.preamble.paragraph();
-        self.preamble.push(declaration.as_str());
+        self.out.move_since(start, &mut self.preamble);
     }
 
     /// Starts the line of something that is at `span` in the source.

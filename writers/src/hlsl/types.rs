@@ -50,38 +50,39 @@ impl Printer<'_> {
         ty.scalar().is_none()
     }
 
-    fn innermost_type(&mut self, mut ty: TypeId) {
-        const SIZES: [&str; 5] = ["", "", "2", "3", "4"];
-        loop {
-            return match self.module.types.get(ty) {
-                Type::Array { element, .. } => {
-                    ty = element;
-                    continue;
-                }
-                Type::Scalar(scalar) | Type::Atomic(scalar) => self.scalar(scalar),
-                Type::Vector { size, scalar } => {
-                    self.scalar(scalar);
-                    self.out.push(SIZES[size as usize]);
-                }
-                Type::Matrix { columns, rows, scalar } => {
-                    self.scalar(scalar);
-                    self.out.push(SIZES[columns as usize]);
-                    self.out.push("x");
-                    self.out.push(SIZES[rows as usize]);
-                }
-                Type::Struct(_) => {
-                    self.declare_struct(ty);
-                    self.name(self.type_names[ty.index()]);
-                }
-                Type::Sampler { comparison: false } => self.out.push("SamplerState"),
-                Type::Sampler { comparison: true } => self.out.push("SamplerComparisonState"),
-                Type::Texture(texture) => self.texture_type(texture),
-                Type::Void => self.out.push("void"),
-                other => unreachable!("no value has the type {other:?}"),
-            };
+    fn innermost_type(&mut self, ty: TypeId) {
+        let Some(scalar) = ty.scalar() else { return self.other_type(ty) };
+        self.scalar(scalar);
+        if let Some((columns, rows)) = ty.matrix_shape() {
+            self.out.integer(columns);
+            self.out.push("x");
+            self.out.integer(rows);
+        } else if let Some(size @ 2..) = ty.width() {
+            self.out.integer(size);
         }
     }
 
+    #[inline(never)]
+    fn other_type(&mut self, mut ty: TypeId) {
+        while let Type::Array { element, .. } = self.module.types.get(ty) {
+            ty = element;
+        }
+        match self.module.types.get(ty) {
+            Type::Scalar(_) | Type::Vector { .. } | Type::Matrix { .. } => self.innermost_type(ty),
+            Type::Atomic(scalar) => self.scalar(scalar),
+            Type::Struct(_) => {
+                self.declare_struct(ty);
+                self.name(self.type_names[ty.index()]);
+            }
+            Type::Sampler { comparison: false } => self.out.push("SamplerState"),
+            Type::Sampler { comparison: true } => self.out.push("SamplerComparisonState"),
+            Type::Texture(texture) => self.texture_type(texture),
+            Type::Void => self.out.push("void"),
+            other => unreachable!("no value has the type {other:?}"),
+        }
+    }
+
+    #[inline]
     fn dimensions(&mut self, mut ty: TypeId) {
         while ty.scalar().is_none()
             && let Type::Array { element, count } = self.module.types.get(ty)
@@ -93,23 +94,29 @@ impl Printer<'_> {
         }
     }
 
+    #[inline]
     fn scalar(&mut self, scalar: Scalar) {
-        self.uses_f16 |= scalar == Scalar::F16;
-        self.out.push(match scalar {
-            Scalar::Bool => "bool",
-            Scalar::I32 | Scalar::AbstractInt => "int",
-            Scalar::U32 => "uint",
-            Scalar::F32 | Scalar::AbstractFloat => "float",
-            // Without `-enable-16bit-types`, `half` would silently be `float`.
-            Scalar::F16 => "float16_t",
-        });
+        match scalar {
+            Scalar::Bool => self.out.push("bool"),
+            Scalar::I32 | Scalar::AbstractInt => self.out.push("int"),
+            Scalar::U32 => self.out.push("uint"),
+            Scalar::F32 | Scalar::AbstractFloat => self.out.push("float"),
+            Scalar::F16 => {
+                // Without `-enable-16bit-types`, `half` would silently be `float`.
+                self.uses_f16 = true;
+                self.out.push("float16_t");
+            }
+        }
     }
 
     /// Declares a struct unless that is done, and returns where its members' names start.
+    #[inline]
     fn declare_struct(&mut self, ty: TypeId) -> usize {
-        if let Some(&first) = self.first_member.get(&ty) {
-            return first;
-        }
+        self.first_member[ty.index()].map_or_else(|| self.struct_declaration(ty), |it| it as usize)
+    }
+
+    #[inline(never)]
+    fn struct_declaration(&mut self, ty: TypeId) -> usize {
         let definition = self.module.types.as_struct(ty).expect("the type is a struct");
         // A member that had the name of another member's type would hide that type.
         for member in definition.members.iter().filter(|it| it.ty.scalar().is_none()) {
@@ -126,7 +133,7 @@ impl Printer<'_> {
         self.type_names[ty.index()] = Some(name);
         let first = self.member_names.len();
         self.namer.members(&definition.members, &mut self.member_names);
-        self.first_member.insert(ty, first);
+        self.first_member[ty.index()] = Some(first as u32);
 
         let stage = self.output_structs.get(&ty).copied();
         self.declare(|this| {

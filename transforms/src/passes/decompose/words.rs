@@ -78,6 +78,21 @@ pub(super) fn rewrite(module: &mut Module, homes: &Homes) -> Result {
             })
     };
     let is_moved = |editor: &Editor, reference| home_of(editor, homes, reference).is_some();
+    let is_read = |editor: &Editor, id: ExprId| match editor[id].kind {
+        ExprKind::Load(reference) => is_moved(editor, reference),
+        ExprKind::Builtin { builtin: Builtin::ArrayLength | Builtin::BufferLength, .. } => {
+            is_moved(editor, editor.operands(id)[0])
+        }
+        _ => false,
+    };
+    let access = |editor: &Editor, id: ExprId| match editor[id].kind {
+        ExprKind::Load(reference) => Access::of(editor, homes, reference),
+        _ => None,
+    };
+    let repeats_offset = |editor: &Editor, id| {
+        editor.function.exprs.uses_of(id).intersects(Uses::DYNAMIC_INDEX | Uses::POINTER)
+            && access(editor, id).is_some_and(|it| it.repeats_offset())
+    };
     let mut splitter = Splitter::new(|_: &Module, ty: TypeId| ty.width().is_none());
     let may_store = homes.keys().any(|&id| module.globals[id].access.can_write());
     Editor::edit_each(module, names_one, |editor| {
@@ -88,23 +103,15 @@ pub(super) fn rewrite(module: &mut Module, homes: &Homes) -> Result {
         let stores = if may_store { editor.find_stores(is_moved) } else { Vec::new() };
         stores.iter().for_each(|&stmt| editor.expand_update(stmt));
 
-        // A load that works with its offset more than once needs a statement to keep it in.
-        let access = |editor: &Editor, id: ExprId| match editor[id].kind {
-            ExprKind::Load(reference) => Access::of(editor, homes, reference),
-            _ => None,
-        };
-        let repeats_offset = |it: &Editor, id| access(it, id).is_some_and(|it| it.repeats_offset());
-        let hoisted = editor.hoist_using(Uses::DYNAMIC_INDEX | Uses::POINTER, repeats_offset);
-        let statements: FxHashMap<_, _> = hoisted.iter().map(|it| (it.expr, it.stmt)).collect();
-
         // New accesses have the same roots as old ones, so the old ones are all found first.
-        let reads = editor.find_using(Uses::GLOBAL, |editor, id| match editor[id].kind {
-            ExprKind::Load(reference) => is_moved(editor, reference),
-            ExprKind::Builtin { builtin: Builtin::ArrayLength | Builtin::BufferLength, .. } => {
-                is_moved(editor, editor.operands(id)[0])
-            }
-            _ => false,
-        });
+        let mut reads = editor.find_using(Uses::GLOBAL, is_read);
+        // A load that works with its offset more than once needs a statement to keep it in.
+        let mut statements = FxHashMap::default();
+        if reads.iter().any(|&id| repeats_offset(editor, id)) {
+            let hoisted = editor.hoist_using(Uses::GLOBAL, repeats_offset);
+            statements.extend(hoisted.iter().map(|it| (it.expr, it.stmt)));
+            reads = editor.find_using(Uses::GLOBAL, is_read);
+        }
         for id in reads {
             statements.get(&id).into_iter().for_each(|&stmt| editor.move_before(stmt));
             let value = match access(editor, id) {

@@ -110,7 +110,7 @@ impl Sequencer {
         let mut effects = Effects::IS_RISKY;
         exprs.iter().for_each(|(_, expr)| effects |= self.own_effects(exprs, expr));
         let is_own = |it| exprs.ty(exprs.unwrap_load(it)).space() == Some(AddressSpace::Function);
-        function.stmts.walk(function.body, &mut |_, stmt| match *stmt {
+        function.stmts.all().for_each(|(_, stmt)| match *stmt {
             Stmt::Assign { target, .. } | Stmt::Update { current: target, .. }
                 if !is_own(target) =>
             {
@@ -152,9 +152,11 @@ impl Sequencer {
     }
 
     fn sequence(&mut self, editor: &mut Editor) {
-        let may_change = |_: &Editor, stmt| matches!(stmt, Stmt::Update { .. } | Stmt::Evaluate(_));
-        for stmt in editor.find_stmts(may_change) {
-            self.simplify_statement(editor, stmt);
+        let may_change = |stmt| matches!(stmt, Stmt::Update { .. } | Stmt::Evaluate(_));
+        if editor.function.stmts.all().any(|(_, &stmt)| may_change(stmt)) {
+            for stmt in editor.find_stmts(|_, stmt| may_change(stmt)) {
+                self.simplify_statement(editor, stmt);
+            }
         }
         // Without one of these, a statement writes nothing before its end and needs no declaration.
         let mut uses = Uses::CALL | Uses::EFFECT | Uses::AGGREGATE;

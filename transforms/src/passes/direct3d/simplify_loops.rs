@@ -45,8 +45,7 @@ impl Transform for SimplifyLoops {
         let may_loop = |_: &Module, function: &Function| function.uses().contains(Uses::LOOP);
         let mut declared_in = Vec::new();
         Editor::edit_each(module, may_loop, |editor| {
-            find_declarations(&editor.function, &mut declared_in);
-            for id in editor.find_stmts(|_, stmt| matches!(stmt, Stmt::Loop(_))) {
+            for id in find_loops(&editor.function, &mut declared_in) {
                 simplify(editor, id, &declared_in);
             }
             Ok(())
@@ -54,15 +53,19 @@ impl Transform for SimplifyLoops {
     }
 }
 
-/// Notes the block that declares each local.
-fn find_declarations(function: &Function, declared_in: &mut Vec<Option<BlockId>>) {
+/// Gives the loops, and notes the block that declares each local.
+fn find_loops(function: &Function, declared_in: &mut Vec<Option<BlockId>>) -> Vec<StmtId> {
+    let mut loops = Vec::new();
     declared_in.clear();
     declared_in.resize(function.locals.len(), None);
-    function.stmts.walk(function.body, &mut |id, stmt| {
-        if let Stmt::Let { local, .. } | Stmt::Var { local, .. } = *stmt {
+    function.stmts.walk(function.body, &mut |id, stmt| match *stmt {
+        Stmt::Let { local, .. } | Stmt::Var { local, .. } => {
             declared_in[index_of(local)] = Some(function.stmts.block_of(id));
         }
+        Stmt::Loop(_) => loops.push(id),
+        _ => {}
     });
+    loops
 }
 
 fn simplify(editor: &mut Editor, id: StmtId, declared_in: &[Option<BlockId>]) {
