@@ -1,7 +1,7 @@
 //! Alias analysis: a call may not reach one variable by two names if either writes it.
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smalt_lang::Diagnostic;
 
 use super::Analysis;
@@ -58,7 +58,8 @@ impl Analysis<'_> {
             .filter(|root| matches!(root, Root::Global(_)))
             .collect();
         let touches = self.touches(&passed);
-        for arguments in self.facts.pointer_arguments.chunk_by(|a, b| a.call == b.call) {
+        let calls = self.facts.pointer_arguments.chunk_by(|a, b| a.call == b.call);
+        for arguments in calls.filter(|arguments| arguments.len() > 1) {
             self.check_pairs(arguments, &touches);
         }
 
@@ -112,7 +113,9 @@ impl Analysis<'_> {
     }
 
     fn check_pairs(&mut self, arguments: &[PointerArgument], touches: &RootTouches) {
-        for (index, second) in arguments.iter().enumerate() {
+        let mut seen = FxHashSet::with_capacity_and_hasher(arguments.len(), FxBuildHasher);
+        for (index, second) in arguments.iter().enumerate().filter(|(_, it)| !seen.insert(it.root))
+        {
             for first in arguments[..index].iter().filter(|first| first.root == second.root) {
                 let accesses = [first, second].map(|it| self.through(it, touches));
                 if accesses[0].conflicts_with(accesses[1]) {

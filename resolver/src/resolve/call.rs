@@ -3,7 +3,7 @@
 use smalt_lang::Diagnostic;
 use smalt_lang::ast::{self, List};
 
-use super::expr::{Operand, Phase};
+use super::expr::{Operand, Operands, Phase};
 use super::unknown_name::Wanted;
 use super::{Fallible, Meaning, Reported, Resolver};
 use crate::sem::*;
@@ -63,8 +63,9 @@ impl Resolver<'_> {
         args: List<ast::ExprId>,
         span: Span,
     ) -> Fallible<Operand> {
-        let mut args = self.values(&self.ast[args]);
-        self.dispatch(callee, args.as_deref_mut().map_err(|reported| *reported), span)
+        let mut values = Operands::new();
+        let outcome = self.values(&self.ast[args], &mut values);
+        self.dispatch(callee, outcome.map(|()| &mut values[..]), span)
     }
 
     /// A wrong callee is reported even when the arguments have failed.

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::attributes::{Attr, Attributes, Given};
+use super::expr::Operands;
 use super::{Fallible, Resolver};
 use crate::sem::*;
 
@@ -64,7 +65,8 @@ impl Resolver<'_> {
     }
 
     fn workgroup_size(&mut self, given: Given<'_>) -> Fallible<[Count; 3]> {
-        let operands = self.values(given.args)?;
+        let mut operands = Operands::new();
+        self.values(given.args, &mut operands)?;
         let ty = self.common_type(&operands, "the workgroup's dimensions")?;
         let ty = self.concrete_type(ty);
         let mut size = [Count::Fixed(1); 3];

@@ -130,16 +130,16 @@ impl Resolver<'_> {
         self.concretize(value)
     }
 
-    /// Resolves every expression of a list, even after one fails.
+    /// Resolves every expression of a list into the empty `values`, even after one fails.
     #[inline]
-    pub(super) fn values(&mut self, ids: &[ast::ExprId]) -> Fallible<Operands> {
-        let mut values = Operands::with_capacity(ids.len());
+    pub(super) fn values(&mut self, ids: &[ast::ExprId], values: &mut Operands) -> Fallible<()> {
+        values.reserve_exact(ids.len());
         for &id in ids {
             if let Ok(value) = self.value(id) {
                 values.push(value);
             }
         }
-        if values.len() == ids.len() { Ok(values) } else { Err(Reported) }
+        if values.len() == ids.len() { Ok(()) } else { Err(Reported) }
     }
 
     /// WGSL's load rule: a reference becomes the value that it refers to. Every `Load` node is

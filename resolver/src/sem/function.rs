@@ -104,17 +104,14 @@ impl Function {
 
     /// Calls `visit` with each expression of the body, operands before what uses them.
     pub fn walk_exprs(&self, mut visit: impl FnMut(ExprId, &Expr)) {
-        self.stmts.walk(self.body, &mut |_, stmt| {
-            stmt.exprs().for_each(|root| self.exprs.walk(root, &mut visit));
-        });
+        self.stmts.walk_roots(self.body, &mut |root| self.exprs.walk(root, &mut visit));
     }
 
     /// As [`walk_exprs`](Self::walk_exprs), but it passes over each tree that has none of `uses`.
     pub fn walk_exprs_using(&self, uses: Uses, mut visit: impl FnMut(ExprId, &Expr)) {
         if self.uses().intersects(uses) {
-            self.stmts.walk(self.body, &mut |_, stmt| {
-                stmt.exprs().for_each(|root| self.exprs.walk_using(root, uses, &mut visit));
-            });
+            self.stmts
+                .walk_roots(self.body, &mut |root| self.exprs.walk_using(root, uses, &mut visit));
         }
     }
 }

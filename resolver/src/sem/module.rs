@@ -189,7 +189,9 @@ impl Module {
             self.mark_signature(&self.functions[id], &mut overrides);
         }
 
-        let globals: Vec<_> = self.globals.all_ids().filter(|&id| globals[index_of(id)]).collect();
+        let is_used = globals;
+        let mut globals = Vec::with_capacity(is_used.len());
+        globals.extend(self.globals.all_ids().filter(|&id| is_used[index_of(id)]));
         for &id in &globals {
             self.mark_type(self.globals[id].ty, &mut overrides);
             self.mark_initializer(self.globals[id].initializer, &mut overrides);
@@ -205,7 +207,15 @@ impl Module {
 
     /// Every function, each after those that it calls.
     pub fn callees_first(&self) -> Vec<FunctionId> {
-        self.search_calls(self.functions.iter().map(|(id, _)| id), Uses::empty(), |_| {})
+        self.functions_reached(self.functions.iter().map(|(id, _)| id))
+    }
+
+    /// The functions that `roots` reach, themselves included, each after those that it calls.
+    pub fn functions_reached(
+        &self,
+        roots: impl IntoIterator<Item = FunctionId>,
+    ) -> Vec<FunctionId> {
+        self.search_calls(roots, Uses::empty(), |_| {})
     }
 
     /// The functions that `roots` reach, each after those that it calls. `visit` sees every

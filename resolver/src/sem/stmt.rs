@@ -318,6 +318,24 @@ impl Stmts {
         }
     }
 
+    /// Calls `visit` with the expressions of each statement that [`walk`](Self::walk) visits.
+    pub(super) fn walk_roots(&self, block: BlockId, visit: &mut impl FnMut(ExprId)) {
+        for id in self.iter(block) {
+            match self.nodes[id] {
+                // Most statements are of these kinds, and so take only one test.
+                Stmt::Let { value, .. } => visit(value),
+                Stmt::Assign { target, value } => {
+                    visit(target);
+                    visit(value);
+                }
+                ref stmt => {
+                    stmt.exprs().for_each(&mut *visit);
+                    self.for_each_block(id, |inner| self.walk_roots(inner, visit));
+                }
+            }
+        }
+    }
+
     /// One more than the highest [`index_of`] an id, to size side tables with.
     pub fn bound(&self) -> usize {
         self.nodes.len()

@@ -49,6 +49,10 @@ bitflags! {
         const EFFECT = 1 << 18;
         /// A struct or array that is built from its parts.
         const AGGREGATE = 1 << 19;
+        /// A variable in the `uniform` address space.
+        const UNIFORM = 1 << 20;
+        /// A load of a whole struct, array or matrix from memory that other invocations see.
+        const COMPOSITE_LOAD = 1 << 21;
     }
 }
 
@@ -61,6 +65,12 @@ impl Uses {
             |list: ExprList| exprs[list].iter().fold(Uses::empty(), |all, &it| all | of(it));
         match expr.kind {
             ExprKind::Const { .. } | ExprKind::Local(_) => Uses::empty(),
+            ExprKind::Load(from) if expr.ty.width().is_none() => {
+                use AddressSpace::{Function, Handle, Private};
+                let is_shared =
+                    !matches!(exprs.ty(from).space(), Some(Function | Private | Handle));
+                of(from) | Uses::COMPOSITE_LOAD.when(is_shared)
+            }
             ExprKind::Load(only)
             | ExprKind::Member { base: only, .. }
             | ExprKind::Unary { operand: only, .. } => of(only),
@@ -88,7 +98,9 @@ impl Uses {
             ExprKind::AddressOf(only) => of(only) | Uses::POINTER,
             ExprKind::Deref(only) => of(only) | Uses::POINTER | Uses::DEREFERENCE,
             ExprKind::Override(_) => Uses::OVERRIDE,
-            ExprKind::Global(_) => Uses::GLOBAL,
+            ExprKind::Global(_) => {
+                Uses::GLOBAL | Uses::UNIFORM.when(expr.ty.space() == Some(AddressSpace::Uniform))
+            }
             ExprKind::Construct(parts) => {
                 of_list(parts) | Uses::AGGREGATE.when(expr.ty.scalar().is_none())
             }

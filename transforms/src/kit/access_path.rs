@@ -107,31 +107,58 @@ impl AccessPath {
     /// Where the path ends, in bytes from its root.
     pub fn byte_offset(&self, module: &Module, exprs: &Exprs) -> ByteOffset {
         let mut offset = ByteOffset::default();
-        for step in &self.steps {
-            let stride = module.types.stride_of(step.to);
-            let (index, stride) = match step.kind {
-                StepKind::Index(index) => (index, stride),
-                StepKind::View { offset, .. } => (offset, 1),
-                StepKind::Member(index) => {
-                    let members = module.types.as_struct(step.from).map(|it| &it.members);
-                    let bytes = members.map_or(index * stride, |it| it[index as usize].offset);
-                    offset.constant = offset.constant.wrapping_add(bytes);
-                    continue;
-                }
-            };
-            match exprs.constant(index).and_then(|it| module.constants.integer(it)) {
-                Some(index) => {
-                    let bytes = (index as u32).wrapping_mul(stride);
-                    offset.constant = offset.constant.wrapping_add(bytes);
-                }
-                None => offset.terms.push((index, stride)),
-            }
-        }
+        self.steps.iter().for_each(|&step| offset.advance(module, exprs, step));
         offset
     }
 }
 
+impl ByteOffset {
+    /// Where a reference or pointer is, in bytes from its root. A swizzle is in no one place.
+    pub fn of(module: &Module, exprs: &Exprs, mut id: ExprId) -> Option<ByteOffset> {
+        let mut offset = ByteOffset::default();
+        loop {
+            match exprs[id].kind {
+                ExprKind::Global(_) | ExprKind::Local(_) => break,
+                ExprKind::Swizzle { .. } => return None,
+                _ => {}
+            }
+            let (base, kind) = step_back(exprs, id)?;
+            if let Some(kind) = kind {
+                let (from, to) = (exprs.ty(base).store(), exprs.ty(id).store());
+                offset.advance(module, exprs, PathStep { kind, from, to });
+            }
+            id = base;
+        }
+        offset.terms.reverse();
+        Some(offset)
+    }
+
+    #[inline]
+    fn advance(&mut self, module: &Module, exprs: &Exprs, step: PathStep) {
+        let stride = || module.types.stride_of(step.to);
+        let (index, stride) = match step.kind {
+            StepKind::Index(index) => (index, stride()),
+            StepKind::View { offset, .. } => (offset, 1),
+            StepKind::Member(index) => {
+                let bytes = match module.types.as_struct(step.from) {
+                    Some(definition) => definition.members[index as usize].offset,
+                    None => index * stride(),
+                };
+                self.constant = self.constant.wrapping_add(bytes);
+                return;
+            }
+        };
+        match exprs.constant(index).and_then(|it| module.constants.integer(it)) {
+            Some(index) => {
+                self.constant = self.constant.wrapping_add((index as u32).wrapping_mul(stride));
+            }
+            None => self.terms.push((index, stride)),
+        }
+    }
+}
+
 /// What a reference or pointer is made from, and the step between the two if there is one.
+#[inline]
 fn step_back(exprs: &Exprs, id: ExprId) -> Option<(ExprId, Option<StepKind>)> {
     match exprs[id].kind {
         ExprKind::AddressOf(base) | ExprKind::Deref(base) | ExprKind::Swizzle { base, .. } => {

@@ -237,7 +237,21 @@ impl Editor<'_> {
     ) -> ExprId {
         let types: SmallVec<[TypeId; 8]> = args.iter().map(|&arg| self.ty(arg)).collect();
         let signature = builtin.signature(self.module, template, &types);
-        let ty = signature.expect("the builtin takes these types").result();
+        self.builtin_giving(
+            signature.expect("the builtin takes these types").result(),
+            builtin,
+            args,
+        )
+    }
+
+    /// A call of a builtin function whose result is known to be `ty`, which spares finding the
+    /// overload.
+    pub(crate) fn builtin_giving(
+        &mut self,
+        ty: TypeId,
+        builtin: Builtin,
+        args: &[ExprId],
+    ) -> ExprId {
         let args = self.function.exprs.add_list(args);
         self.add(ExprKind::Builtin { builtin, args }, ty)
     }

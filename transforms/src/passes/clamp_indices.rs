@@ -1,7 +1,7 @@
 use crate::kit::{Editor, Ranges, Root};
 use crate::sem::{
     AddressSpace, BinaryOp, BindingPoint, Builtin, Count, ExprId, ExprKind, Function, Module,
-    Scalar, Type, Uses,
+    Scalar, Type, TypeId, Uses,
 };
 use crate::{Result, Transform};
 
@@ -103,12 +103,12 @@ fn clamp(editor: &mut Editor, access: ExprId) {
         Count::Runtime => {
             let array = editor.copy(base);
             let array = editor.address_of(array);
-            let count = editor.builtin(Builtin::ArrayLength, [array]);
+            let count = editor.builtin_giving(TypeId::U32, Builtin::ArrayLength, &[array]);
             editor.binary(count, BinaryOp::Subtract, 1u32)
         }
     };
     let index = editor.convert(index, Scalar::U32);
-    let index = editor.builtin(Builtin::Min, [index, last]);
+    let index = editor.builtin_giving(TypeId::U32, Builtin::Min, &[index, last]);
     let clamped = editor.element(base, index);
     editor.replace(access, clamped);
 }

@@ -84,10 +84,8 @@ impl Transform for SplitBufferAccesses {
     }
 }
 
-const MAY_NAME_A_BUFFER: Uses = Uses::GLOBAL.union(Uses::POINTER);
-
 fn may_name_a_buffer(function: &Function) -> bool {
-    function.uses().intersects(MAY_NAME_A_BUFFER)
+    function.uses().intersects(Uses::GLOBAL | Uses::POINTER)
 }
 
 /// An array of more elements than this is copied by a loop.
@@ -104,12 +102,16 @@ impl<S: Fn(&Module, TypeId) -> bool + Copy> Splitter<S> {
         Splitter { splits, budget: AccessBudget::default() }
     }
 
-    /// Splits the loads through the references that `wanted` accepts.
+    /// Splits the loads through the references that `wanted` accepts, which must be to memory that
+    /// other invocations see.
     pub(super) fn loads(
         &mut self,
         editor: &mut Editor,
         wanted: impl Fn(&Editor, ExprId) -> bool,
     ) -> Result {
+        if !editor.function.uses().contains(Uses::COMPOSITE_LOAD) {
+            return Ok(());
+        }
         let splits = self.splits;
         let is_wanted = |editor: &Editor, id: ExprId| match editor[id].kind {
             ExprKind::Load(from) => splits(editor.module, editor.ty(id)) && wanted(editor, from),
@@ -134,7 +136,7 @@ impl<S: Fn(&Module, TypeId) -> bool + Copy> Splitter<S> {
         if !needs_statements {
             return Ok(());
         }
-        for Hoisted { stmt, expr } in editor.hoist_using(MAY_NAME_A_BUFFER, is_wanted) {
+        for Hoisted { stmt, expr } in editor.hoist_using(Uses::COMPOSITE_LOAD, is_wanted) {
             let reference = editor.function.exprs.unwrap_load(expr);
             editor.move_before(stmt);
             editor.share(reference);
@@ -181,7 +183,7 @@ impl<S: Fn(&Module, TypeId) -> bool + Copy> Splitter<S> {
         match self.division(editor, ty)? {
             Division::Whole => Ok(editor.value(reference)),
             Division::Parts(count) => {
-                let mut parts = Vec::new();
+                let mut parts = Arguments::new();
                 for index in 0..count {
                     let part = part_of(editor, reference, index);
                     parts.push(self.load(editor, part)?);

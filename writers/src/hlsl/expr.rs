@@ -51,7 +51,7 @@ impl Printer<'_> {
         let expr = exprs[id];
         match expr.kind {
             ExprKind::Const { value, name } => self.constant(value, name),
-            ExprKind::Global(id) => self.name(self.global_names[index_of(id)]),
+            ExprKind::Global(id) => self.global(id),
             ExprKind::Local(id) => self.name(self.local_names[index_of(id)]),
             ExprKind::Load(from) if exprs.ty(from).space() == Some(AddressSpace::Storage) => {
                 self.storage_load(exprs, from);

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use smalt_transforms::kit::{AccessPath, Root};
+use smalt_transforms::kit::{ByteOffset, Root};
 use smalt_transforms::sem::{
     AddressSpace, BinaryOp, Builtin, BuiltinTraits, ExprId, ExprKind, Exprs, Function, GlobalId,
     LocalId, Symbol, TypeId, Types, UnaryOp, index_of,
@@ -51,7 +51,7 @@ impl Printer<'_> {
     /// Writes `helper(buffer, address`. The helper goes column by column, since HLSL would not
     /// leave the padding after each.
     fn matrix_access(&mut self, exprs: &Exprs, place: ExprId, access: Access) {
-        let (buffer, path) = path_in_buffer(exprs, place);
+        let buffer = buffer_of(exprs, place);
         let is_writable = self.module.globals[buffer].access.can_write();
         let matrix = exprs.ty(place).store();
         let key = match access {
@@ -71,13 +71,13 @@ impl Printer<'_> {
         });
         self.name(Some(helper));
         self.out.push("(");
-        self.name(self.global_names[index_of(buffer)]);
+        self.global(buffer);
         self.out.push(", ");
-        self.address(exprs, buffer, &path);
+        self.address(exprs, buffer, place);
     }
 
     pub fn array_length(&mut self, exprs: &Exprs, pointer: ExprId) {
-        let (buffer, _) = path_in_buffer(exprs, pointer);
+        let buffer = buffer_of(exprs, pointer);
         let global = self.module.globals[buffer];
         let (start, element) = self.module.types.runtime_array(global.ty).expect("it has one");
         let is_writable = global.access.can_write();
@@ -92,10 +92,11 @@ impl Printer<'_> {
         self.out.push(if subtracts { "((" } else { "(" });
         self.name(Some(helper));
         self.out.push("(");
-        self.name(self.global_names[index_of(buffer)]);
+        self.global(buffer);
         self.out.push(")");
         if let Some(offset) = offset {
-            write!(self.out, " - {}", &self.namer[offset]);
+            self.out.push(" - ");
+            self.global(offset);
         }
         if start > 0 {
             write!(self.out, " - {start}u");
@@ -194,8 +195,8 @@ impl Printer<'_> {
 
     /// Writes `buffer.method<T>(address`, for the memory that `place` refers to.
     fn buffer_method(&mut self, exprs: &Exprs, place: ExprId, method: &str, ty: Option<TypeId>) {
-        let (buffer, path) = path_in_buffer(exprs, place);
-        self.name(self.global_names[index_of(buffer)]);
+        let buffer = buffer_of(exprs, place);
+        self.global(buffer);
         self.out.push(".");
         self.out.push(method);
         if let Some(ty) = ty {
@@ -204,17 +205,19 @@ impl Printer<'_> {
             self.out.push(">");
         }
         self.out.push("(");
-        self.address(exprs, buffer, &path);
+        self.address(exprs, buffer, place);
     }
 
-    fn address(&mut self, exprs: &Exprs, buffer: GlobalId, path: &AccessPath) {
-        let offset = path.byte_offset(self.module, exprs);
+    fn address(&mut self, exprs: &Exprs, buffer: GlobalId, place: ExprId) {
+        let offset = ByteOffset::of(self.module, exprs, place).expect("it is not a swizzle");
         if let Some(start) = self.dynamic_offset(buffer) {
-            self.name(Some(start));
+            self.global(start);
             self.out.push(" + ");
         }
         for (position, &(index, stride)) in offset.terms.iter().enumerate() {
-            self.out.push(if position > 0 { " + " } else { "" });
+            if position > 0 {
+                self.out.push(" + ");
+            }
             self.unsigned(exprs, index, Some((BinaryOp::Multiply, true)));
             self.out.push(" * ");
             self.literal(stride.into());
@@ -225,9 +228,8 @@ impl Printer<'_> {
         }
     }
 
-    fn dynamic_offset(&self, buffer: GlobalId) -> Option<Symbol> {
-        let &(_, offset) = self.buffer_offsets.iter().find(|&&(known, _)| known == buffer)?;
-        self.global_names[index_of(offset)]
+    fn dynamic_offset(&self, buffer: GlobalId) -> Option<GlobalId> {
+        self.buffer_offsets.iter().find(|&&(known, _)| known == buffer).map(|&(_, offset)| offset)
     }
 }
 
@@ -256,9 +258,9 @@ fn column_accesses(types: &Types, matrix: TypeId, access: Access) -> Vec<Cow<'st
     statements
 }
 
-fn path_in_buffer(exprs: &Exprs, place: ExprId) -> (GlobalId, AccessPath) {
-    match AccessPath::of(exprs, place) {
-        Some(path @ AccessPath { root: Root::Global(buffer), .. }) => (buffer, path),
+fn buffer_of(exprs: &Exprs, place: ExprId) -> GlobalId {
+    match Root::of(exprs, place) {
+        Some(Root::Global(buffer)) => buffer,
         _ => unreachable!("transforms trace each pointer into a buffer to its variable"),
     }
 }

@@ -33,7 +33,7 @@ pub fn write(
     let Lowered { constants, buffer_offsets } = lower(&mut pipeline, request.options, plan)?;
     let module = pipeline.module();
     let mut printer = Printer::new(module, request, &buffer_offsets);
-    let text = printer.print(&module.reachable(module.entry_points().map(|(id, _)| id)))?;
+    let text = printer.print()?;
     let requirements = Requirements {
         shader_model: printer.shader_model(),
         uses_16bit_types: printer.uses_f16,

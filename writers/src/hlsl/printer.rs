@@ -5,7 +5,7 @@ use smalt_lang::LineIndex;
 use smalt_transforms::Result;
 use smalt_transforms::sem::{
     AddressSpace, BindingPoint, ConstId, Function, FunctionId, Global, GlobalId, LocalId, Module,
-    Reachable, Span, Stage, Stmt, Symbol, Type, TypeId, index_of,
+    Span, Stage, Stmt, Symbol, Type, TypeId, index_of,
 };
 
 use super::memory::buffer_type;
@@ -35,7 +35,8 @@ pub(super) struct Printer<'m> {
     pub constant_names: FxHashMap<(ConstId, Option<Symbol>), Symbol>,
     /// Helper functions, by what they do and the types of their first argument and their result.
     pub helper_names: FxHashMap<(&'static str, TypeId, TypeId), Symbol>,
-    pub global_names: Vec<Option<Symbol>>,
+    global_names: Vec<Option<Symbol>>,
+    is_global_used: Vec<bool>,
     pub function_names: Vec<Option<Symbol>>,
     pub local_names: Vec<Option<Symbol>>,
     /// For a storage buffer, the variable that holds its dynamic offset.
@@ -70,6 +71,7 @@ impl<'m> Printer<'m> {
             constant_names: FxHashMap::default(),
             helper_names: FxHashMap::default(),
             global_names: vec![None; module.globals.bound()],
+            is_global_used: vec![false; module.globals.bound()],
             function_names: vec![None; module.functions.bound()],
             local_names: Vec::new(),
             buffer_offsets,
@@ -80,23 +82,32 @@ impl<'m> Printer<'m> {
         }
     }
 
-    /// The text of the declarations in `used`.
-    pub fn print(&mut self, used: &Reachable) -> Result<String> {
+    /// The text of the entry points, and of what they use.
+    pub fn print(&mut self) -> Result<String> {
         let module = self.module;
+        let functions = module.functions_reached(module.entry_points().map(|(id, _)| id));
         // Hosts know entry points by name, so those choose first.
         for (id, function) in module.entry_points() {
             self.function_names[index_of(id)] = Some(self.namer.global(function.name));
         }
-        for &id in &used.globals {
-            self.global_names[index_of(id)] = Some(self.namer.global(module.globals[id].name));
+        for (id, global) in module.globals.iter() {
+            self.global_names[index_of(id)] = Some(self.namer.global(global.name));
         }
-        for &id in &used.functions {
+        for &id in &functions {
             let name = module.functions[id].name;
             self.function_names[index_of(id)].get_or_insert_with(|| self.namer.global(name));
         }
-        used.globals.iter().for_each(|&id| self.global_declaration(id));
-        used.functions.iter().for_each(|&id| self.function_declaration(id));
-        Text::join(&[&self.preamble, &self.out])
+        functions.iter().for_each(|&id| self.function_declaration(id));
+
+        // Only now is it known which variables the transforms have left in use.
+        let functions =
+            std::mem::replace(&mut self.out, Text::with_capacity(64 * module.globals.bound()));
+        for (id, _) in module.globals.iter() {
+            if self.is_global_used[index_of(id)] {
+                self.global_declaration(id);
+            }
+        }
+        Text::join(&[&self.preamble, &self.out, &functions])
     }
 
     pub fn shader_model(&self) -> ShaderModel {
@@ -113,6 +124,13 @@ impl<'m> Printer<'m> {
     #[inline(never)]
     pub fn name(&mut self, name: Option<Symbol>) {
         self.out.push(&self.namer[name.expect("the declaration comes before its use")]);
+    }
+
+    /// Writes the name of a module-scope variable, which then gets a declaration.
+    #[inline]
+    pub fn global(&mut self, id: GlobalId) {
+        self.is_global_used[index_of(id)] = true;
+        self.name(self.global_names[index_of(id)]);
     }
 
     /// Names a local, and writes its type and that name.

@@ -70,8 +70,11 @@ pub(super) type Homes = FxHashMap<GlobalId, Home>;
 
 /// Rewrites every access to the variables in `homes`. Each must name its variable directly.
 pub(super) fn rewrite(module: &mut Module, homes: &Homes) -> Result {
+    let may_store = homes.keys().any(|&id| module.globals[id].access.can_write());
+    let are_uniform = homes.keys().all(|&id| module.globals[id].space == AddressSpace::Uniform);
+    let uses = if are_uniform { Uses::UNIFORM } else { Uses::GLOBAL };
     let names_one = |_: &Module, function: &Function| {
-        function.uses().contains(Uses::GLOBAL)
+        function.uses().intersects(uses)
             && function.exprs.iter().any(|(_, expr)| match expr.kind {
                 ExprKind::Global(global) => homes.contains_key(&global),
                 _ => false,
@@ -94,7 +97,6 @@ pub(super) fn rewrite(module: &mut Module, homes: &Homes) -> Result {
             && access(editor, id).is_some_and(|it| it.repeats_offset())
     };
     let mut splitter = Splitter::new(|_: &Module, ty: TypeId| ty.width().is_none());
-    let may_store = homes.keys().any(|&id| module.globals[id].access.can_write());
     Editor::edit_each(module, names_one, |editor| {
         if may_store {
             splitter.stores(editor, is_moved)?;
@@ -104,13 +106,13 @@ pub(super) fn rewrite(module: &mut Module, homes: &Homes) -> Result {
         stores.iter().for_each(|&stmt| editor.expand_update(stmt));
 
         // New accesses have the same roots as old ones, so the old ones are all found first.
-        let mut reads = editor.find_using(Uses::GLOBAL, is_read);
+        let mut reads = editor.find_using(uses, is_read);
         // A load that works with its offset more than once needs a statement to keep it in.
         let mut statements = FxHashMap::default();
         if reads.iter().any(|&id| repeats_offset(editor, id)) {
-            let hoisted = editor.hoist_using(Uses::GLOBAL, repeats_offset);
+            let hoisted = editor.hoist_using(uses, repeats_offset);
             statements.extend(hoisted.iter().map(|it| (it.expr, it.stmt)));
-            reads = editor.find_using(Uses::GLOBAL, is_read);
+            reads = editor.find_using(uses, is_read);
         }
         for id in reads {
             statements.get(&id).into_iter().for_each(|&stmt| editor.move_before(stmt));
@@ -202,7 +204,7 @@ impl Access {
     fn of(editor: &Editor, homes: &Homes, reference: ExprId) -> Option<Access> {
         let home = home_of(editor, homes, reference)?;
         let (exprs, ty) = (&editor.function.exprs, editor.ty(reference).store());
-        let mut offset = AccessPath::of(exprs, reference)?.byte_offset(editor.module, exprs);
+        let mut offset = ByteOffset::of(editor.module, exprs, reference)?;
         offset.constant = offset.constant.wrapping_add(home.start);
         let strides = offset.terms.iter().fold(16, |all, &(_, stride)| all | stride);
         let alignment = editor.module.types.align_of(ty).max(1 << strides.trailing_zeros());
