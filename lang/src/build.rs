@@ -112,6 +112,14 @@ impl<'s> Builder<'s> {
         self.ast.exprs.alloc(Expr { kind, span: self.span(range) })
     }
 
+    pub(crate) fn short_template(&mut self, at: u32) -> List<ExprId> {
+        let Ident { symbol, span } = self.ident(at);
+        let kind = ExprKind::Name { name: symbol, template: List::EMPTY };
+        let name =
+            self.ast.exprs.alloc(Expr { kind, span: Span::new(span.start + 1, span.end - 1) });
+        self.single(name)
+    }
+
     pub(crate) fn number(&mut self, at: u32) -> ExprId {
         let span = self.span(at..at + 1);
         let text = &self.source[span.range()];

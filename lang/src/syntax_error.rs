@@ -87,7 +87,7 @@ impl SyntaxError<'_> {
 
         // What could only lengthen the phrase before the error is rarely what was meant.
         let lengthens = |terminal: &&str| match *terminal {
-            "operator" | "-" | "--" | "*" | "&" | "." | "[" | "<" | "@" => true,
+            "operator" | "-" | "--" | "*" | "&" | "." | "[" | "<" | "<name>" | "@" => true,
             "(" => self.expects("<") || self.expects("operator") || self.expects("@"),
             _ => false,
         };

@@ -126,6 +126,9 @@ pub enum Token {
     OpenTemplate,
     /// The `>` of a template list.
     CloseTemplate,
+    /// A whole template list of one name and no blanks, as in `vec3<f32>`. Most are so, and the
+    /// parser then takes one step in place of five.
+    ShortTemplate,
     /// The name of an attribute whose arguments are bare words, not expressions.
     WordAttribute,
 

@@ -14,7 +14,7 @@ pub(crate) struct Spanned {
     pub start: u32,
     pub token: Token,
     pub end: u32,
-    /// The text of a name or a keyword.
+    /// The word in it.
     pub symbol: Option<Symbol>,
 }
 
@@ -167,8 +167,20 @@ impl Scanner<'_> {
         let Span { start, end } = self.span();
         let list = &mut self.tokens.list;
         let closer = list.len() - 1;
-        list[opener].token = Token::OpenTemplate;
-        list[closer] = Spanned { start, token: Token::CloseTemplate, end: start + 1, symbol: None };
+        match list[opener..] {
+            [open, Spanned { token: Token::Name, symbol, start: first, end: last }, _]
+                if open.end == first && last == start =>
+            {
+                list[opener] =
+                    Spanned { token: Token::ShortTemplate, end: start + 1, symbol, ..open };
+                list.truncate(opener + 1);
+            }
+            _ => {
+                list[opener].token = Token::OpenTemplate;
+                list[closer] =
+                    Spanned { start, token: Token::CloseTemplate, end: start + 1, symbol: None };
+            }
+        }
         if end > start + 1 {
             self.lexer = Token::lexer(self.lexer.source());
             self.lexer.bump(start as usize + 1);
@@ -183,9 +195,10 @@ mod tests {
     /// The source without blanks, with the brackets of template lists as `«` and `»`.
     fn discovered(source: &str) -> String {
         let text = |it: Spanned| match it.token {
-            Token::OpenTemplate => "«",
-            Token::CloseTemplate => "»",
-            _ => &source[it.span().range()],
+            Token::OpenTemplate | Token::CloseTemplate | Token::ShortTemplate => {
+                source[it.span().range()].replace('<', "«").replace('>', "»")
+            }
+            _ => source[it.span().range()].to_owned(),
         };
         tokenize(source).list.into_iter().map(text).collect()
     }

@@ -1,5 +1,7 @@
 //! Members, swizzles, indexing, `&` and `*`.
 
+use std::slice;
+
 use smalt_lang::{Diagnostic, ast};
 
 use super::expr::{Form, Operand, Phase};
@@ -10,33 +12,40 @@ use crate::wording::choices_help;
 
 impl Resolver<'_> {
     #[inline(never)]
-    pub(super) fn member(&mut self, base: Operand, name: Symbol, span: Span) -> Fallible<Operand> {
-        let base = self.through_pointer(base)?;
+    pub(super) fn member(
+        &mut self,
+        base: &mut Operand,
+        name: Symbol,
+        span: Span,
+    ) -> Fallible<Operand> {
+        self.through_pointer(base)?;
         let store = base.ty.store();
         if store.is_vector() {
             let swizzle = self.swizzle(store, name, span)?;
             // Only the target of an assignment refers to several components at once.
-            let base = if swizzle.components().len() > 1 { self.load(base)? } else { base };
+            if swizzle.components().len() > 1 {
+                self.load(base)?;
+            }
             return self.pick(base, swizzle, span);
         }
         let index =
             self.member_index(store, name).ok_or_else(|| self.no_member(store, name, span))?;
         let ty = self.module.types.part(store, index).ok_or(Reported)?;
-        self.apply(Operation::Member(index), &[base], base.ty.with_store(ty), span)
+        self.apply(Operation::Member(index), slice::from_ref(base), base.ty.with_store(ty), span)
     }
 
     /// One or more components of a vector, or of a reference to one.
     pub(super) fn pick(
         &mut self,
-        base: Operand,
+        base: &Operand,
         swizzle: Swizzle,
         span: Span,
     ) -> Fallible<Operand> {
         let scalar = base.ty.store().scalar().ok_or(Reported)?;
         let ty = base.ty.with_store(TypeId::vector(swizzle.components().len() as u32, scalar));
         match *swizzle.components() {
-            [only] => self.apply(Operation::Member(only.into()), &[base], ty, span),
-            _ => self.apply(Operation::Swizzle(swizzle), &[base], ty, span),
+            [only] => self.apply(Operation::Member(only.into()), slice::from_ref(base), ty, span),
+            _ => self.apply(Operation::Swizzle(swizzle), slice::from_ref(base), ty, span),
         }
     }
 
@@ -105,8 +114,13 @@ impl Resolver<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn index(&mut self, base: Operand, index: Operand, span: Span) -> Fallible<Operand> {
-        let mut base = self.through_pointer(base)?;
+    pub(super) fn index(
+        &mut self,
+        mut base: Operand,
+        index: Operand,
+        span: Span,
+    ) -> Fallible<Operand> {
+        self.through_pointer(&mut base)?;
         if index.phase != Phase::Const {
             base = self.concretize(base)?;
         }
@@ -120,12 +134,12 @@ impl Resolver<'_> {
 
     /// Makes the `*` of `p.x` and `p[i]` explicit.
     #[inline]
-    pub(super) fn through_pointer(&mut self, base: Operand) -> Fallible<Operand> {
-        if !base.ty.is_pointer() {
-            return Ok(base);
+    pub(super) fn through_pointer(&mut self, base: &mut Operand) -> Fallible<()> {
+        if base.ty.is_pointer() {
+            self.require(Extension::PointerCompositeAccess, base.span, "leaving out `*` here");
+            *base = self.dereference(*base, base.span)?;
         }
-        self.require(Extension::PointerCompositeAccess, base.span, "leaving out `*` here");
-        self.dereference(base, base.span)
+        Ok(())
     }
 
     #[inline(never)]

@@ -30,10 +30,10 @@ impl Resolver<'_> {
         value: Option<ast::ExprId>,
         span: Span,
     ) -> Fallible<Stmt> {
-        let current = self.writable(target).and_then(|target| self.load(target));
+        let current = self.writable(target).and_then(|mut it| self.load(&mut it).map(|()| it));
         let value = value.map(|value| self.value(value)).transpose();
-        let (current, ty) = (current?, current?.ty);
-        let value = match (value?, ty) {
+        let (mut current, ty) = (current?, current?.ty);
+        let mut value = match (value?, ty) {
             (Some(value), _) => value,
             (None, TypeId::I32) => self.literal(Literal::I32(1), span),
             (None, TypeId::U32) => self.literal(Literal::U32(1), span),
@@ -43,8 +43,7 @@ impl Resolver<'_> {
                 return Err(self.error_with_help(span, message, format!("write `{sign}= 1`")));
             }
         };
-        let mut operands = [current, value];
-        let result = self.match_operands(op, &mut operands, span)?;
+        let result = self.match_operands(op, &mut current, &mut value, span)?;
         if result != ty {
             let (symbol, result, ty) = (op.symbol(), self.show(result), self.show(ty));
             return Err(self.error(
@@ -53,16 +52,16 @@ impl Resolver<'_> {
             ));
         }
         if Operation::Binary(op).has_checks() {
-            self.check_operands(Operation::Binary(op), &operands, ty, span)?;
+            self.check_operands(Operation::Binary(op), &[current, value], ty, span)?;
         }
-        Ok(Stmt::Update { current: self.node(current), op, value: self.node(operands[1]) })
+        Ok(Stmt::Update { current: self.node(current), op, value: self.node(value) })
     }
 
     /// Resolves a reference that is about to be written.
     fn writable(&mut self, id: ast::ExprId) -> Fallible<Operand> {
         let Target { base, swizzle } = self.target(id)?;
         let span = self.ast[id].span;
-        let reference = swizzle.map_or(Ok(base), |swizzle| self.pick(base, swizzle, span))?;
+        let reference = swizzle.map_or(Ok(base), |swizzle| self.pick(&base, swizzle, span))?;
         let view = reference.ty.view().filter(|_| reference.ty.is_reference());
         let is_writable = view.is_some_and(|view| {
             view.access.can_write() && self.module.types.has(view.store, Traits::CONSTRUCTIBLE)
@@ -93,11 +92,12 @@ impl Resolver<'_> {
 
     #[inline(never)]
     fn member_of_target(&mut self, target: Target, name: Symbol, span: Span) -> Fallible<Target> {
-        let base = self.through_pointer(target.base)?;
+        let mut base = target.base;
+        self.through_pointer(&mut base)?;
         let store = base.ty.store();
         let (Some(scalar), true) = (store.scalar(), store.is_vector() && base.ty.is_reference())
         else {
-            return Ok(Target { base: self.member(base, name, span)?, swizzle: None });
+            return Ok(Target { base: self.member(&mut base, name, span)?, swizzle: None });
         };
         let swizzle = match target.swizzle {
             None => self.swizzle(store, name, span)?,
@@ -110,7 +110,7 @@ impl Resolver<'_> {
         };
         let picks = swizzle.components();
         if picks.len() == 1 {
-            return Ok(Target { base: self.pick(base, swizzle, span)?, swizzle: None });
+            return Ok(Target { base: self.pick(&base, swizzle, span)?, swizzle: None });
         }
         self.require(Extension::SwizzleAssignment, span, "assigning to a swizzle");
         if (1..picks.len()).any(|index| picks[..index].contains(&picks[index])) {

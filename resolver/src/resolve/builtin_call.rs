@@ -43,7 +43,7 @@ impl Resolver<'_> {
             return Err(self.no_overload(builtin, args, &types, span));
         };
         for (arg, &ty) in args.iter_mut().zip(signature.params()) {
-            *arg = self.convert(*arg, ty)?;
+            self.convert_in_place(arg, ty)?;
         }
 
         let ty = signature.result();

@@ -118,7 +118,7 @@ impl Resolver<'_> {
             let callee = &self.module.functions[function];
             let param = callee.locals[callee.params[position].local];
             if self.converts(arg.ty, param.ty) {
-                *arg = self.convert(*arg, param.ty)?;
+                self.convert_in_place(arg, param.ty)?;
             } else if !self.shrinks_buffer(arg.ty, param.ty) {
                 let place = format!("the parameter `{}`", &self.module.names[param.name]);
                 return Err(self.mismatch(*arg, param.ty, &place));

@@ -88,6 +88,14 @@ impl Resolver<'_> {
         }
     }
 
+    #[inline]
+    pub(super) fn convert_in_place(&mut self, operand: &mut Operand, ty: TypeId) -> Fallible<()> {
+        if operand.ty != ty {
+            *operand = self.convert(*operand, ty)?;
+        }
+        Ok(())
+    }
+
     #[inline(never)]
     fn convert_constant(
         &mut self,

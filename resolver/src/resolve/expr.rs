@@ -84,7 +84,10 @@ impl Resolver<'_> {
             Binary { op, left, right, .. } => self.binary(op, left, right, span),
             AddressOf(operand) => self.expr(operand).and_then(|it| self.address_of(it, span)),
             Deref(operand) => self.value(operand).and_then(|it| self.dereference(it, span)),
-            Member { base, name } => self.expr(base).and_then(|it| self.member(it, name, span)),
+            Member { base, name } => match &mut self.expr(base) {
+                Ok(base) => self.member(base, name, span),
+                Err(reported) => Err(*reported),
+            },
             Index { base, index } => {
                 let (base, index) = (self.expr(base), self.index_value(index));
                 self.index(base?, index?, span)
@@ -121,8 +124,9 @@ impl Resolver<'_> {
 
     /// Resolves an expression where a value is needed.
     pub(super) fn value(&mut self, id: ast::ExprId) -> Fallible<Operand> {
-        let operand = self.expr(id)?;
-        self.load(operand)
+        let mut operand = self.expr(id)?;
+        self.load(&mut operand)?;
+        Ok(operand)
     }
 
     pub(super) fn concrete_value(&mut self, id: ast::ExprId) -> Fallible<Operand> {
@@ -144,17 +148,20 @@ impl Resolver<'_> {
 
     /// WGSL's load rule: a reference becomes the value that it refers to. Every `Load` node is
     /// made here, and so alias analysis hears of every read from here.
+    ///
+    /// It works in place, because copying an operand that has just been written stalls.
     #[inline]
-    pub(super) fn load(&mut self, operand: Operand) -> Fallible<Operand> {
+    pub(super) fn load(&mut self, operand: &mut Operand) -> Fallible<()> {
         let (Form::Node(reference), true) = (operand.form, operand.ty.is_reference()) else {
-            return Ok(operand);
+            return Ok(());
         };
         let ty = operand.ty.unwrap_ref();
         if ty.scalar().is_none() {
             self.check_loadable(ty, operand.span)?;
         }
         self.record_access(reference, Access::Read, operand.span);
-        Ok(self.emit(ExprKind::Load(reference), ty, Phase::Runtime, operand.span))
+        *operand = self.emit(ExprKind::Load(reference), ty, Phase::Runtime, operand.span);
+        Ok(())
     }
 
     #[inline(never)]
@@ -215,7 +222,8 @@ impl Resolver<'_> {
     }
 
     pub(super) fn node_list(&mut self, operands: &[Operand]) -> ExprList {
-        let nodes: SmallVec<[ExprId; 8]> = operands.iter().map(|&it| self.node(it)).collect();
+        let mut nodes = SmallVec::<[ExprId; 8]>::new();
+        operands.iter().for_each(|&it| nodes.push(self.node(it)));
         self.exprs.add_list(&nodes)
     }
 

@@ -47,19 +47,22 @@ impl Resolver<'_> {
         right: ast::ExprId,
         span: Span,
     ) -> Fallible<Operand> {
-        let (left, right) = (self.value(left), self.value(right));
-        self.apply_binary(op, [left?, right?], span)
+        match (&mut self.value(left), &mut self.value(right)) {
+            (Ok(left), Ok(right)) => self.apply_binary(op, left, right, span),
+            (Err(reported), _) | (_, Err(reported)) => Err(*reported),
+        }
     }
 
     #[inline(never)]
     fn apply_binary(
         &mut self,
         op: BinaryOp,
-        mut operands: [Operand; 2],
+        left: &mut Operand,
+        right: &mut Operand,
         span: Span,
     ) -> Fallible<Operand> {
-        let ty = self.match_operands(op, &mut operands, span)?;
-        self.apply(Operation::Binary(op), &operands, ty, span)
+        let ty = self.match_operands(op, left, right, span)?;
+        self.apply(Operation::Binary(op), &[*left, *right], ty, span)
     }
 
     #[inline(never)]
@@ -79,14 +82,14 @@ impl Resolver<'_> {
         let right = self.value(right);
         self.is_unevaluated = was_unevaluated;
 
-        let (left, mut right) = (left?, right?);
+        let (mut left, mut right) = (left?, right?);
         if self.ignored_errors > ignored && right.phase != Phase::Const && right.ty == TypeId::BOOL
         {
             // The right side never runs, and holds what no target would accept.
             let value = ExprKind::constant(self.module.constants.scalar(false));
             right = self.emit(value, TypeId::BOOL, right.phase, right.span);
         }
-        self.apply_binary(op, [left, right], span)
+        self.apply_binary(op, &mut left, &mut right, span)
     }
 
     /// Converts the operands of `op` as it needs, and gives the type of its result.
@@ -94,16 +97,15 @@ impl Resolver<'_> {
     pub(super) fn match_operands(
         &mut self,
         op: BinaryOp,
-        operands: &mut [Operand; 2],
+        left: &mut Operand,
+        right: &mut Operand,
         span: Span,
     ) -> Fallible<TypeId> {
-        let [left, right] = *operands;
         let Some((left_type, right_type, ty)) = overload(op, left, right) else {
-            return Err(self.no_binary_operator(op, left, right, span));
+            return Err(self.no_binary_operator(op, left.ty, right.ty, span));
         };
-        if left_type != left.ty || right_type != right.ty {
-            *operands = [self.convert(left, left_type)?, self.convert(right, right_type)?];
-        }
+        self.convert_in_place(left, left_type)?;
+        self.convert_in_place(right, right_type)?;
         Ok(ty)
     }
 
@@ -111,11 +113,11 @@ impl Resolver<'_> {
     fn no_binary_operator(
         &mut self,
         op: BinaryOp,
-        left: Operand,
-        right: Operand,
+        left: TypeId,
+        right: TypeId,
         span: Span,
     ) -> Reported {
-        let (left, right, symbol) = (left.ty, right.ty, op.symbol());
+        let symbol = op.symbol();
         let help = match (left.scalar(), right.scalar()) {
             _ if left.is_pointer() || right.is_pointer() => {
                 Some("read through the pointer with `*`".to_owned())
@@ -159,7 +161,7 @@ impl Resolver<'_> {
 
 /// The types of the two operands, after conversion, and of the result.
 #[inline]
-fn overload(op: BinaryOp, left: Operand, right: Operand) -> Option<(TypeId, TypeId, TypeId)> {
+fn overload(op: BinaryOp, left: &Operand, right: &Operand) -> Option<(TypeId, TypeId, TypeId)> {
     let (mut first, mut second) = (left.ty.scalar()?, right.ty.scalar()?);
     if op.is_shift() {
         if right.phase != Phase::Const {

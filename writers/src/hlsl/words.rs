@@ -9,10 +9,7 @@ pub(super) fn classify(word: &str) -> Word {
         && word.bytes().all(|byte| byte.is_ascii_alphanumeric() | (byte == b'_'));
     if !is_identifier || word.starts_with("__") {
         Word::Illegal
-    } else if KEYWORDS.contains(word)
-        || OBJECT_TYPES.contains(word)
-        || SCALARS.contains(without_shape(word))
-    {
+    } else if KEYWORDS.contains(word) || SCALARS.contains(without_shape(word)) {
         Word::Keyword
     } else if INTRINSICS.contains(word) {
         Word::Predeclared
@@ -37,7 +34,8 @@ static SCALARS: WordSet = WordSet::new(
      min10float min12int min16float min16int min16uint uint uint16_t uint32_t uint64_t",
 );
 
-/// Keywords, with those that DXC inherits from C++ and from the old effects framework.
+/// Keywords, with those that DXC inherits from C++ and from the old effects framework. Then
+/// object types and namespaces.
 static KEYWORDS: WordSet = WordSet::new(
     "_Alignas _Alignof _Atomic _Bool _Complex _Decimal32 _Decimal64 _Decimal128 _Generic _Imaginary
      _Nonnull _Noreturn _Null_unspecified _Nullable _Pragma _Static_assert _Thread_local _alignof
@@ -53,12 +51,9 @@ static KEYWORDS: WordSet = WordSet::new(
      stateblock_state static static_assert static_cast string struct switch tbuffer technique
      technique10 technique11 template texture this thread_local throw triangle triangleadj true try
      typedef typeid typename typeof uniform union unorm unsigned using vector vertexfragment
-     vertices virtual void volatile wchar_t while",
-);
+     vertices virtual void volatile wchar_t while
 
-/// Object types and namespaces.
-static OBJECT_TYPES: WordSet = WordSet::new(
-    "AppendStructuredBuffer BlendState Buffer BuiltInTriangleIntersectionAttributes
+     AppendStructuredBuffer BlendState Buffer BuiltInTriangleIntersectionAttributes
      ByteAddressBuffer ComputeShader ConstantBuffer ConsumeStructuredBuffer DepthStencilState
      DepthStencilView DispatchNodeInputRecord DomainShader EmptyNodeInput EmptyNodeOutput
      EmptyNodeOutputArray FeedbackTexture2D FeedbackTexture2DArray GeometryShader
