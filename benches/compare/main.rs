@@ -53,9 +53,9 @@ type Job<'a> = Box<dyn Fn() -> Outcome<()> + 'a>;
 fn main() -> Outcome<()> {
     let arguments = Arguments::parse();
     let shaders = read_shaders(&arguments.paths)?;
-    let tables = if arguments.only.is_empty() { Table::value_variants() } else { &arguments.only };
+    let is_wanted = |table: &&Table| arguments.only.is_empty() || arguments.only.contains(table);
     let mut charted = Vec::new();
-    for &table in tables {
+    for &table in Table::value_variants().iter().filter(is_wanted) {
         match (table, arguments.repeat) {
             (Table::Size, _) => print_sizes(&shaders),
             (Table::Scaling, _) => print_scaling(),
@@ -197,24 +197,49 @@ fn print_sizes(shaders: &[Shader]) {
     println!("{:58} {:6.2}", "geometric mean", geometric_mean(&ratios));
 }
 
+/// Whether a compilation pays for fresh pages depends on its size, so time is also measured with an
+/// allocator that keeps them. That cannot be undone, so this table comes last.
 fn print_scaling() {
-    println!(
-        "\n{:26} {:>27} {:>27}",
-        "From 500 to 5,000 units", "SPIR-V: ms, x time, x heap", "HLSL: ms, x time, x heap"
-    );
-    for (name, shape) in shapes::SHAPES {
+    let growth = || {
+        shapes::SHAPES
+            .iter()
+            .map(|&(name, shape)| TARGETS.map(|table| Growth::of(table, name, shape)))
+            .collect::<Vec<_>>()
+    };
+    let as_it_is = growth();
+    measure::keep_freed_memory();
+    let with_pages_kept = growth();
+
+    let columns = "ms, x time, x with pages kept, x heap";
+    println!("\n{:26} SPIR-V: {columns}    HLSL: {columns}", "From 500 to 5,000 units");
+    for (((name, _), plain), kept) in shapes::SHAPES.iter().zip(as_it_is).zip(with_pages_kept) {
         print!("{name:26}");
-        let sources = [shape(500), shape(5000)];
-        for table in [Table::Spirv, Table::Hlsl] {
-            let [small, large] = sources.each_ref().map(|source| {
-                let [ours, _] = jobs(table, source).expect("these jobs need no preparation");
-                assert_eq!(ours().is_err(), name.contains("errors"), "{:?}", ours());
-                move || _ = ours()
-            });
-            let [before, after] = measure::seconds([&small, &large]);
-            let heap = measure::heap(&large).peak / measure::heap(&small).peak;
-            print!(" {:11.2} {:7.1} {heap:7.1}", after * 1e3, after / before);
+        for (Growth { seconds, time, heap }, kept) in plain.into_iter().zip(kept) {
+            print!(" {:10.2} {time:7.1} {:18.1} {heap:7.1} ", seconds * 1e3, kept.time);
         }
         println!();
+    }
+}
+
+const TARGETS: [Table; 2] = [Table::Spirv, Table::Hlsl];
+
+/// What the large shader of a shape takes, and how many times the small one's time and heap.
+struct Growth {
+    seconds: f64,
+    time: f64,
+    heap: f64,
+}
+
+impl Growth {
+    fn of(table: Table, name: &str, shape: shapes::Shape) -> Growth {
+        let sources = [shape(500), shape(5000)];
+        let [small, large] = sources.each_ref().map(|source| {
+            let [ours, _] = jobs(table, source).expect("these jobs need no preparation");
+            assert_eq!(ours().is_err(), name.contains("errors"), "{:?}", ours());
+            move || _ = ours()
+        });
+        let [before, after] = measure::seconds([&small, &large]);
+        let heap = measure::heap(&large).peak / measure::heap(&small).peak;
+        Growth { seconds: after, time: after / before, heap }
     }
 }

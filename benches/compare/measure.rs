@@ -64,6 +64,12 @@ pub fn heap(job: &dyn Fn()) -> Heap {
     Heap { allocations: ALLOCATIONS.load(Relaxed) as f64, peak: PEAK.load(Relaxed) as f64 }
 }
 
+/// Stops glibc from giving freed memory back to the system. It keeps up to twice the largest block
+/// that has been freed, if that is under 32 MiB.
+pub fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
+}
+
 /// The seconds that each job takes at best. The jobs take turns, so that noise hits them alike.
 pub fn seconds<const N: usize>(jobs: [&dyn Fn(); N]) -> [f64; N] {
     const TURNS: usize = 7;

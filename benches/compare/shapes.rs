@@ -1,6 +1,6 @@
 //! Shaders that grow along one axis each, to show how time and memory grow with them.
 
-type Shape = fn(usize) -> String;
+pub type Shape = fn(usize) -> String;
 
 pub const SHAPES: &[(&str, Shape)] = &[
     ("many functions", |units| {

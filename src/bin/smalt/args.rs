@@ -29,7 +29,9 @@ pub struct Args {
     pub translate: TranslateArgs,
 }
 
+// Building the flags of every subcommand would take as long as translating a small shader.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Report the mistakes in shaders, without translating them
     Check(CheckArgs),

@@ -89,7 +89,7 @@ pub fn read_text(path: &Path) -> Result<String, Failure> {
 fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let reader: Box<dyn Read> =
         if is_standard_stream(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(16 << 10);
     reader.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > LARGEST_FILE {
         let limit = SOURCE_BYTES >> 20;

@@ -63,7 +63,7 @@ impl FunctionWriter<'_, '_> {
             let variable = self.declare(stage, StorageClass::Output, TypeId::F32, Io::default()).id;
             self.writer.decorate(variable, Decoration::BuiltIn, &[BuiltIn::PointSize as u32]);
             let one = self.writer.literal(Literal::F32(1.0));
-            self.scratch.body.push(Op::Store, [variable, one]);
+            self.writer.functions.push(Op::Store, [variable, one]);
         }
     }
 
@@ -78,7 +78,7 @@ impl FunctionWriter<'_, '_> {
             if let Some(array) = variable.array {
                 value = self.op_of_type(Op::CompositeConstruct, array, &[value]);
             }
-            self.scratch.body.push(Op::Store, [variable.id, value]);
+            self.writer.functions.push(Op::Store, [variable.id, value]);
         }
     }
 

@@ -142,8 +142,8 @@ impl FunctionWriter<'_, '_> {
 
     pub(super) fn store(&mut self, reference: TypeId, pointer: Id, value: Id) {
         match self.memory_access(reference) {
-            None => self.scratch.body.push(Op::Store, [pointer, value]),
-            Some(access) => self.scratch.body.push(Op::Store, [pointer, value, access]),
+            None => self.writer.functions.push(Op::Store, [pointer, value]),
+            Some(access) => self.writer.functions.push(Op::Store, [pointer, value, access]),
         }
     }
 
@@ -190,7 +190,7 @@ impl FunctionWriter<'_, '_> {
         let left = self.value(left);
         let [rest, merge] = self.new_labels();
         let after_left = self.block.expect("an expression is in a block");
-        self.scratch.body.push(Op::SelectionMerge, [merge, SelectionControl::NONE.bits()]);
+        self.writer.functions.push(Op::SelectionMerge, [merge, SelectionControl::NONE.bits()]);
         let (on_true, on_false) =
             if op == BinaryOp::LogicalAnd { (rest, merge) } else { (merge, rest) };
         self.jump(Op::BranchConditional, [left, on_true, on_false]);

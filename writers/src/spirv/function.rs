@@ -12,7 +12,6 @@ use super::writer::{GLSL, Words, Writer};
 pub(super) struct Scratch {
     /// The function's `OpVariable`s, which must come before all else.
     pub(super) variables: Section,
-    pub(super) body: Section,
     /// By local: the value of a `let` or parameter, or the pointer to a `var`.
     pub(super) locals: Vec<Id>,
     /// The operands of the instructions that are being put together, innermost last.
@@ -21,12 +20,9 @@ pub(super) struct Scratch {
 
 impl Scratch {
     pub(super) fn new(module: &Module) -> Scratch {
-        let most =
-            |size: fn(&Function) -> usize| module.functions.values().map(size).max().unwrap_or(0);
-        let locals = most(|function| function.locals.len());
+        let locals = module.functions.values().map(|it| it.locals.len()).max().unwrap_or(0);
         Scratch {
             variables: Section::with_capacity(5 * locals),
-            body: Section::with_capacity(3 * most(|it| it.exprs.bound() + it.stmts.bound())),
             locals: vec![0; locals],
             operands: Vec::with_capacity(32),
         }
@@ -56,6 +52,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
         let mut this =
             FunctionWriter { writer, scratch, module, function, block: None, jumps, interface };
         this.signature(id);
+        let start = this.writer.functions.words().len();
         if let Some(stage) = function.stage() {
             this.begin_entry_point(stage);
         }
@@ -68,8 +65,8 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
             );
         }
         let functions = &mut this.writer.functions;
-        functions.append(&mut this.scratch.variables);
-        functions.append(&mut this.scratch.body);
+        functions.insert(start, &[this.scratch.variables.words()]);
+        this.scratch.variables.clear();
         functions.push(Op::FunctionEnd, []);
         this.interface
     }
@@ -105,7 +102,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
     #[inline]
     pub(super) fn mark_line(&mut self, span: Span) {
         if let Some(line) = self.writer.lines.as_ref().and_then(|lines| lines.locate(span)) {
-            self.scratch.body.push(Op::Line, line);
+            self.writer.functions.push(Op::Line, line);
         }
     }
 
@@ -119,14 +116,14 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
     #[inline]
     pub(super) fn op_of_type(&mut self, op: Op, ty: Id, operands: &[Id]) -> Id {
         let id = self.writer.new_id();
-        self.scratch.body.push_list(op, [ty, id], operands);
+        self.writer.functions.push_list(op, [ty, id], operands);
         id
     }
 
     /// Adds an instruction whose operands are those that have been gathered since `start`.
     pub(super) fn op_with_gathered(&mut self, op: Op, ty: TypeId, start: usize) -> Id {
         let (ty, id) = (self.writer.ty(ty), self.writer.new_id());
-        self.scratch.body.push_list(op, [ty, id], &self.scratch.operands[start..]);
+        self.writer.functions.push_list(op, [ty, id], &self.scratch.operands[start..]);
         self.scratch.operands.truncate(start);
         id
     }
@@ -135,18 +132,18 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
     pub(super) fn glsl(&mut self, op: GlslStd450Op, ty: TypeId, operands: &[Id]) -> Id {
         self.writer.uses_glsl = true;
         let (ty, id) = (self.writer.ty(ty), self.writer.new_id());
-        self.scratch.body.push_list(Op::ExtInst, [ty, id, GLSL, op as u32], operands);
+        self.writer.functions.push_list(Op::ExtInst, [ty, id, GLSL, op as u32], operands);
         id
     }
 
     pub(super) fn begin_block(&mut self, label: Id) {
-        self.scratch.body.push(Op::Label, [label]);
+        self.writer.functions.push(Op::Label, [label]);
         self.block = Some(label);
     }
 
     /// Ends the block.
     pub(super) fn jump<const N: usize>(&mut self, op: Op, operands: [u32; N]) {
-        self.scratch.body.push(op, operands);
+        self.writer.functions.push(op, operands);
         self.block = None;
     }
 

@@ -52,10 +52,24 @@ impl Section {
         self.words.extend_from_slice(after);
     }
 
-    /// Moves the instructions of `other` here.
-    pub(super) fn append(&mut self, other: &mut Section) {
-        self.words.append(&mut other.words);
-        self.too_long = self.too_long.or(other.too_long);
+    /// Puts runs of instructions in before the word at `position`.
+    pub(super) fn insert(&mut self, mut position: usize, runs: &[&[u32]]) {
+        let (end, added) = (self.words.len(), runs.iter().map(|run| run.len()).sum::<usize>());
+        self.words.resize(end + added, 0);
+        self.words.copy_within(position..end, position + added);
+        for run in runs {
+            self.words[position..][..run.len()].copy_from_slice(run);
+            position += run.len();
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.words.clear();
+    }
+
+    pub(super) fn into_words(mut self) -> Vec<u32> {
+        self.words.shrink_to_fit();
+        self.words
     }
 
     #[inline]

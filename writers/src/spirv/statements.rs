@@ -84,7 +84,7 @@ impl FunctionWriter<'_, '_> {
             Stmt::Return(value) => self.return_statement(value),
             Stmt::Discard if self.writer.device.demote_to_helper => {
                 self.writer.require(Capability::DemoteToHelperInvocation);
-                self.scratch.body.push(Op::DemoteToHelperInvocation, []);
+                self.writer.functions.push(Op::DemoteToHelperInvocation, []);
             }
             Stmt::Discard => self.jump(Op::Kill, []),
             other => unreachable!("{other:?} is not a simple statement"),
@@ -118,7 +118,7 @@ impl FunctionWriter<'_, '_> {
             self.scratch.variables.push(Op::Variable, [ty, variable, class, value]);
         } else {
             self.scratch.variables.push(Op::Variable, [ty, variable, class]);
-            self.scratch.body.push(Op::Store, [variable, value]);
+            self.writer.functions.push(Op::Store, [variable, value]);
         }
         self.writer.name(variable, local.name);
         self.scratch.locals[index_of(id)] = variable;
@@ -157,7 +157,9 @@ impl FunctionWriter<'_, '_> {
         let has_accept = !stmts.is_empty(accept) || !has_reject;
         let [on_true, on_false] = [has_accept, has_reject]
             .map(|has| if has { self.writer.new_id() } else { merge.reach() });
-        self.scratch.body.push(Op::SelectionMerge, [merge.label, SelectionControl::NONE.bits()]);
+        self.writer
+            .functions
+            .push(Op::SelectionMerge, [merge.label, SelectionControl::NONE.bits()]);
         self.jump(Op::BranchConditional, [condition, on_true, on_false]);
         for (label, block) in [(on_true, accept), (on_false, reject)] {
             if label != merge.label {
@@ -225,8 +227,8 @@ impl FunctionWriter<'_, '_> {
                 }
             }
         }
-        self.scratch.body.push(Op::SelectionMerge, [merge, SelectionControl::NONE.bits()]);
-        self.scratch.body.push_list(Op::Switch, [selector, default], &targets);
+        self.writer.functions.push(Op::SelectionMerge, [merge, SelectionControl::NONE.bits()]);
+        self.writer.functions.push_list(Op::Switch, [selector, default], &targets);
         (merge, labels)
     }
 
@@ -235,7 +237,7 @@ impl FunctionWriter<'_, '_> {
         let [header, body, continuing, merge] = self.new_labels();
         self.jump(Op::Branch, [header]);
         self.begin_block(header);
-        self.scratch.body.push(Op::LoopMerge, [merge, continuing, LoopControl::NONE.bits()]);
+        self.writer.functions.push(Op::LoopMerge, [merge, continuing, LoopControl::NONE.bits()]);
         self.jump(Op::Branch, [body]);
         self.begin_block(body);
 

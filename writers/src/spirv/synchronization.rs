@@ -29,7 +29,7 @@ impl FunctionWriter<'_, '_> {
         operands.extend(args.get(1).map(|arg| arg.value.id));
         let op = match builtin {
             Builtin::AtomicStore => {
-                self.scratch.body.push_list(Op::AtomicStore, [], &operands);
+                self.writer.functions.push_list(Op::AtomicStore, [], &operands);
                 return 0;
             }
             Builtin::AtomicLoad => Op::AtomicLoad,
@@ -61,7 +61,7 @@ impl FunctionWriter<'_, '_> {
         }
         let (scope, semantics) =
             (self.writer.u32(Scope::Workgroup as u32), self.writer.u32(semantics.bits()));
-        self.scratch.body.push(Op::ControlBarrier, [scope, scope, semantics]);
+        self.writer.functions.push(Op::ControlBarrier, [scope, scope, semantics]);
         0
     }
 

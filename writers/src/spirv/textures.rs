@@ -103,7 +103,7 @@ impl FunctionWriter<'_, '_> {
             self.access_storage(access, Capability::StorageImageWriteWithoutFormat, &mut extras);
         }
         let operands = extras.after(&[args.texture.value.id, coordinates, texel]);
-        self.scratch.body.push_list(Op::ImageWrite, [], &operands);
+        self.writer.functions.push_list(Op::ImageWrite, [], &operands);
         0
     }
 

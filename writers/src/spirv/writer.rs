@@ -65,7 +65,7 @@ impl<'a> Writer<'a> {
             debug: Section::with_capacity(names),
             annotations: Section::with_capacity(256),
             declarations: Section::with_capacity(512),
-            functions: Section::with_capacity(64 + nodes * 3),
+            functions: Section::with_capacity(1024 + nodes * 4),
             types: vec![TypeIds::default(); module.types.bound()],
             constants: vec![0; module.constants.bound()],
             scalars: FxHashMap::with_capacity_and_hasher(28, Default::default()),
@@ -127,9 +127,10 @@ impl<'a> Writer<'a> {
             &self.debug,
             &self.annotations,
             &self.declarations,
-            &self.functions,
         ];
-        if let Some(op) = sections.iter().find_map(|section| section.too_long) {
+        if let Some(op) =
+            sections.iter().find_map(|section| section.too_long).or(self.functions.too_long)
+        {
             let message = format!(
                 "the shader needs an `Op{op:?}` longer than SPIR-V's limit of \
                  {LONGEST_INSTRUCTION} words in an instruction"
@@ -144,7 +145,9 @@ impl<'a> Writer<'a> {
         let header = [spirv::MAGIC_NUMBER, version, 0, self.next_id, 0];
         let parts: SmallVec<[&[u32]; 8]> =
             [&header[..]].into_iter().chain(sections.map(Section::words)).collect();
-        Ok(parts.concat())
+        // The functions are most of the module, so the rest joins them and they are not copied.
+        self.functions.insert(0, &parts);
+        Ok(self.functions.into_words())
     }
 
     /// Capabilities, extensions, imports and the memory model.
