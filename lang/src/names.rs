@@ -7,6 +7,8 @@ use std::ops::Index;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
+use crate::Span;
+
 /// A name in a [`Names`] table. Equal text gives equal symbols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Symbol(NonZeroU32);
@@ -23,15 +25,16 @@ impl Symbol {
 #[derive(Clone, Debug, Default)]
 pub struct Names {
     text: String,
-    entries: Vec<Entry>,
-    table: HashTable<Symbol>,
+    /// Where each name is in `text`.
+    places: Vec<Span>,
+    table: HashTable<Entry>,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
-    start: u32,
-    end: u32,
     ends: Ends,
+    length: u32,
+    symbol: Symbol,
 }
 
 /// The first and last bytes of a name. With its length they spell out a short name, so most names
@@ -72,7 +75,7 @@ impl Names {
     pub fn with_capacity(count: usize) -> Names {
         Names {
             text: String::with_capacity(count * 10),
-            entries: Vec::with_capacity(count),
+            places: Vec::with_capacity(count),
             table: HashTable::with_capacity(count),
         }
     }
@@ -87,41 +90,38 @@ impl Names {
     #[inline(never)]
     pub fn get(&self, name: &str) -> Option<Symbol> {
         let ends = Ends::of(name);
-        let is_name = |&symbol: &Symbol| {
-            let entry = &self.entries[symbol.index()];
+        let is_name = |entry: &Entry| {
             entry.ends == ends
-                && (entry.end - entry.start) as usize == name.len()
-                && (name.len() <= Ends::SHORT || &self[symbol] == name)
+                && entry.length as usize == name.len()
+                && (name.len() <= Ends::SHORT || &self[entry.symbol] == name)
         };
-        self.table.find(ends.hash(name), is_name).copied()
+        self.table.find(ends.hash(name), is_name).map(|entry| entry.symbol)
     }
 
     /// How many distinct names there are.
     pub fn len(&self) -> usize {
-        self.entries.len()
+        self.places.len()
     }
 
     /// Whether there are no names.
     pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+        self.places.is_empty()
     }
 
     /// Every symbol, in the order of first appearance.
     pub fn symbols(&self) -> impl Iterator<Item = Symbol> + use<> {
-        (1..=self.entries.len() as u32).filter_map(NonZeroU32::new).map(Symbol)
+        (1..=self.places.len() as u32).filter_map(NonZeroU32::new).map(Symbol)
     }
 
     #[inline(never)]
     fn insert(&mut self, name: &str) -> Symbol {
-        let symbol = Symbol(NonZeroU32::MIN.saturating_add(self.entries.len() as u32));
+        let symbol = Symbol(NonZeroU32::MIN.saturating_add(self.places.len() as u32));
         let (start, ends) = (self.text.len() as u32, Ends::of(name));
         self.text.push_str(name);
-        self.entries.push(Entry { start, end: self.text.len() as u32, ends });
-        let rehash = |symbol: &Symbol| {
-            let Entry { start, end, ends } = self.entries[symbol.index()];
-            ends.hash(&self.text[start as usize..end as usize])
-        };
-        self.table.insert_unique(ends.hash(name), symbol, rehash);
+        self.places.push(Span::new(start, self.text.len() as u32));
+        let entry = Entry { ends, length: name.len() as u32, symbol };
+        let rehash = |it: &Entry| it.ends.hash(&self.text[self.places[it.symbol.index()].range()]);
+        self.table.insert_unique(ends.hash(name), entry, rehash);
         symbol
     }
 }
@@ -131,8 +131,7 @@ impl Index<Symbol> for Names {
 
     #[inline]
     fn index(&self, symbol: Symbol) -> &str {
-        let entry = self.entries[symbol.index()];
-        &self.text[entry.start as usize..entry.end as usize]
+        &self.text[self.places[symbol.index()].range()]
     }
 }
 

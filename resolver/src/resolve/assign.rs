@@ -30,7 +30,7 @@ impl Resolver<'_> {
         value: Option<ast::ExprId>,
         span: Span,
     ) -> Fallible<Stmt> {
-        let current = self.writable(target).and_then(|mut it| self.load(&mut it).map(|()| it));
+        let current = self.writable(target).and_then(|target| self.load(target));
         let value = value.map(|value| self.value(value)).transpose();
         let (mut current, ty) = (current?, current?.ty);
         let mut value = match (value?, ty) {

@@ -123,10 +123,20 @@ impl Resolver<'_> {
     }
 
     /// Resolves an expression where a value is needed.
+    #[inline]
     pub(super) fn value(&mut self, id: ast::ExprId) -> Fallible<Operand> {
-        let mut operand = self.expr(id)?;
-        self.load(&mut operand)?;
-        Ok(operand)
+        use ast::ExprKind::{Deref, Index, Member, Name};
+        // Where nothing can need loading, the operand goes to the caller without a copy.
+        match self.ast[id].kind {
+            Name { .. } | Member { .. } | Index { .. } | Deref(_) => self.loaded(id),
+            _ => self.expr(id),
+        }
+    }
+
+    #[inline(never)]
+    fn loaded(&mut self, id: ast::ExprId) -> Fallible<Operand> {
+        let Operand { form, ty, phase, span } = self.expr(id)?;
+        self.load(Operand { form, ty, phase, span })
     }
 
     pub(super) fn concrete_value(&mut self, id: ast::ExprId) -> Fallible<Operand> {
@@ -148,20 +158,17 @@ impl Resolver<'_> {
 
     /// WGSL's load rule: a reference becomes the value that it refers to. Every `Load` node is
     /// made here, and so alias analysis hears of every read from here.
-    ///
-    /// It works in place, because copying an operand that has just been written stalls.
-    #[inline]
-    pub(super) fn load(&mut self, operand: &mut Operand) -> Fallible<()> {
+    #[inline(always)]
+    pub(super) fn load(&mut self, operand: Operand) -> Fallible<Operand> {
         let (Form::Node(reference), true) = (operand.form, operand.ty.is_reference()) else {
-            return Ok(());
+            return Ok(operand);
         };
         let ty = operand.ty.unwrap_ref();
         if ty.scalar().is_none() {
             self.check_loadable(ty, operand.span)?;
         }
         self.record_access(reference, Access::Read, operand.span);
-        *operand = self.emit(ExprKind::Load(reference), ty, Phase::Runtime, operand.span);
-        Ok(())
+        Ok(self.emit(ExprKind::Load(reference), ty, Phase::Runtime, operand.span))
     }
 
     #[inline(never)]

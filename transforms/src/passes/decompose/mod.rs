@@ -3,6 +3,8 @@
 mod immediates;
 mod words;
 
+use std::cell::OnceCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::kit::Root;
@@ -66,13 +68,15 @@ impl Transform for DecomposeBuffers {
         ExpandSwizzleAssignments.apply(module)?;
         SpecializePointerParameters::default().apply(module)?;
 
-        let needs_halves = stores_half_words(module);
+        let needs_halves = OnceCell::new();
         let mut homes = FxHashMap::default();
         for id in chosen {
             let global = module.globals[id];
             let word = match global.space {
                 AddressSpace::Uniform => Word::Quad,
-                _ if needs_halves.contains(&id) => Word::Half,
+                _ if needs_halves.get_or_init(|| stores_half_words(module)).contains(&id) => {
+                    Word::Half
+                }
                 _ => Word::Whole,
             };
             let is_sized = module.types.get(global.ty) != Type::Buffer(Count::Runtime);

@@ -3,7 +3,7 @@ use bitflags::bitflags;
 use crate::kit::{Arguments, Editor};
 use crate::sem::{
     AddressSpace, BinaryOp, Builtin, BuiltinTraits, Expr, ExprId, ExprKind, Exprs, Function,
-    LocalKind, Module, Scalar, Stmt, StmtId, Uses, index_of,
+    LocalKind, Module, Scalar, Stmt, StmtId, TypeId, Uses, index_of,
 };
 use crate::{Result, Transform};
 
@@ -106,6 +106,12 @@ struct Sequencer {
 impl Sequencer {
     /// What a call of `function` does.
     fn summary(&self, function: &Function) -> Effects {
+        let reaches_caller = (function.params.iter())
+            .any(|it| function.locals[it.local].ty.space() == Some(AddressSpace::Function));
+        if function.result == TypeId::VOID && !reaches_caller {
+            // There is nothing else for it to be good for.
+            return Effects::READS_SHARED | Effects::WRITES_SHARED | Effects::IS_RISKY;
+        }
         let exprs = &function.exprs;
         let mut effects = Effects::IS_RISKY;
         exprs.iter().for_each(|(_, expr)| effects |= self.own_effects(exprs, expr));
@@ -119,8 +125,6 @@ impl Sequencer {
             Stmt::Discard => effects |= Effects::WRITES_SHARED,
             _ => {}
         });
-        let reaches_caller = (function.params.iter())
-            .any(|it| function.locals[it.local].ty.space() == Some(AddressSpace::Function));
         effects.set(Effects::READS_OWN | Effects::WRITES_OWN, reaches_caller);
         effects
     }
