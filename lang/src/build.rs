@@ -14,7 +14,7 @@ use crate::{BinaryOp, Diagnostic, Names, Span, UnaryOp, limits, number};
 pub struct Mark(u32);
 
 /// Positions in the list of tokens. It holds at least one.
-type TokenRange = Range<u32>;
+type TokenRange = Range<usize>;
 
 pub struct Builder<'s> {
     source: &'s str,
@@ -98,12 +98,12 @@ impl<'s> Builder<'s> {
 
     #[inline]
     pub(crate) fn span(&self, range: TokenRange) -> Span {
-        Span::new(self.tokens[range.start as usize].start, self.tokens[range.end as usize - 1].end)
+        Span::new(self.tokens[range.start].start, self.tokens[range.end - 1].end)
     }
 
     #[inline]
-    pub(crate) fn ident(&self, at: u32) -> Ident {
-        let token = self.tokens[at as usize];
+    pub(crate) fn ident(&self, at: usize) -> Ident {
+        let token = self.tokens[at];
         Ident { symbol: token.symbol.expect("the token is a word"), span: token.span() }
     }
 
@@ -112,7 +112,7 @@ impl<'s> Builder<'s> {
         self.ast.exprs.alloc(Expr { kind, span: self.span(range) })
     }
 
-    pub(crate) fn short_template(&mut self, at: u32) -> List<ExprId> {
+    pub(crate) fn short_template(&mut self, at: usize) -> List<ExprId> {
         let Ident { symbol, span } = self.ident(at);
         let kind = ExprKind::Name { name: symbol, template: List::EMPTY };
         let name =
@@ -120,7 +120,7 @@ impl<'s> Builder<'s> {
         self.single(name)
     }
 
-    pub(crate) fn number(&mut self, at: u32) -> ExprId {
+    pub(crate) fn number(&mut self, at: usize) -> ExprId {
         let span = self.span(at..at + 1);
         let text = &self.source[span.range()];
         let number = number::parse(text).unwrap_or_else(|reason| {
@@ -132,7 +132,7 @@ impl<'s> Builder<'s> {
 
     /// The operator that a token spells, alone or in a compound assignment.
     #[inline]
-    pub(crate) fn operator(&self, at: u32) -> BinaryOp {
+    pub(crate) fn operator(&self, at: usize) -> BinaryOp {
         match &self.source.as_bytes()[self.span(at..at + 1).range()] {
             b"+" | b"+=" => BinaryOp::Add,
             b"-=" => BinaryOp::Subtract,

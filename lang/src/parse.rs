@@ -56,14 +56,14 @@ type Stop = (usize, Vec<String>);
 /// Adds to `errors` those that do not stop the parser.
 fn run(source: &str, tokens: &[Spanned], errors: &mut Vec<Diagnostic>) -> Result<Ast, Stop> {
     let mut builder = Builder::new(source, tokens);
-    let triples = (0..).zip(tokens).map(|(at, it)| (at, it.token, at + 1));
+    let triples = tokens.iter().enumerate().map(|(at, it)| (at, it.token, at + 1));
     let outcome = ModuleParser::new().parse(&mut builder, triples);
     errors.append(&mut builder.errors);
     outcome.map(|()| builder.ast).map_err(|error| match error {
-        ParseError::UnrecognizedToken { token, expected } => (token.0 as usize, expected),
+        ParseError::UnrecognizedToken { token, expected } => (token.0, expected),
         ParseError::UnrecognizedEof { expected, .. } => (tokens.len(), expected),
-        ParseError::InvalidToken { location } => (location as usize, Vec::new()),
-        ParseError::ExtraToken { token } => (token.0 as usize, Vec::new()),
+        ParseError::InvalidToken { location } => (location, Vec::new()),
+        ParseError::ExtraToken { token } => (token.0, Vec::new()),
     })
 }
 
