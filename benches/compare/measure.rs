@@ -72,7 +72,7 @@ pub fn keep_freed_memory() {
 
 /// The seconds that each job takes at best. The jobs take turns, so that noise hits them alike.
 pub fn seconds<const N: usize>(jobs: [&dyn Fn(); N]) -> [f64; N] {
-    const TURNS: usize = 7;
+    const TURNS: usize = 15;
     const TURN: Duration = Duration::from_millis(20);
     let mut best = [Duration::MAX; N];
     for _ in 0..TURNS {

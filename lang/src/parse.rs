@@ -180,6 +180,16 @@ mod tests {
     }
 
     #[test]
+    fn a_name_in_a_template_list_has_its_own_span() {
+        for source in ["alias a = b<c>;", "alias a = b< c >;", "var a: b<c>= 1;"] {
+            let ast = parse(source).unwrap();
+            let texts: Vec<_> = ast.exprs.values().map(|it| &source[it.span.range()]).collect();
+            assert!(texts.contains(&"c"), "{texts:?}");
+            assert!(texts.iter().any(|text| text.replace(' ', "") == "b<c>"), "{texts:?}");
+        }
+    }
+
+    #[test]
     fn a_reserved_word_counts_unless_it_is_in_what_an_error_cuts_out() {
         assert_eq!(
             messages("fn f() { let a = ) static; let type = 1; }"),

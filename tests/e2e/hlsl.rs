@@ -189,7 +189,13 @@ fn dxc_keeps_the_first_value_of_a_variable_that_is_copied_into() {
 #[test]
 #[ignore = "needs DXC; run scripts/test"]
 fn dxc_survives_a_discard_that_cannot_be_reached() {
-    for exit in ["return;", "if true { return; }", "{ return; }"] {
+    for exit in [
+        "return;",
+        "if true { return; }",
+        "{ return; }",
+        "switch 0 { default { return; } }",
+        "if true {}",
+    ] {
         for last in ["discard;", "{ discard; }"] {
             let source = format!("@fragment fn main() {{ discard; {exit} {last} }}");
             let hlsl = smalt::to_hlsl(&source, Request::new()).unwrap().code;

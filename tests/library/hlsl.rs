@@ -24,6 +24,7 @@ fn snapshots() {
 fn the_shader_model_is_the_least_that_will_do() {
     for (source, model, uses_16bit_types) in [
         ("enable f16; @fragment fn main() {}", "6.0", false),
+        ("enable f16; var<private> x: f16; @fragment fn main() { _ = x; }", "6.0", false),
         ("enable f16; @fragment fn main() { var x = 1h; }", "6.2", true),
         (
             "enable subgroups; enable subgroup_size_control;
@@ -112,4 +113,14 @@ fn what_direct3d_lacks_is_an_error_that_says_so() {
     let source = "enable subgroups; enable subgroup_size_control;
         @compute @workgroup_size(2) @subgroup_size(2) fn main() {}";
     assert!(translate(source, "{}").unwrap_err().to_string().contains("4 to 128"));
+}
+
+#[test]
+fn only_a_discard_that_follows_a_jump_is_guarded() {
+    let is_guarded = |before: &str| {
+        let source = format!("@fragment fn main(@location(0) x: f32) {{ {before} discard; }}");
+        translate(&source, "{}").unwrap().text.contains("if (true) discard;")
+    };
+    assert!(!is_guarded("var y = x; if x > 0 { y = 1; }"));
+    assert!(is_guarded("if x > 0 { if x > 1 { return; } }"));
 }

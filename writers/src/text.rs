@@ -157,3 +157,15 @@ impl Text {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn integers_of_one_digit_and_more_read_alike() {
+        let mut text = Text::default();
+        [0, 9, 10, -1, 265].into_iter().for_each(|value: i32| text.integer(value));
+        assert_eq!(text.as_str(), "0910-1265");
+    }
+}

@@ -235,7 +235,10 @@ impl Resolver<'_> {
     }
 
     /// Applies an operation to operands of the right types: folds it if it can, or adds its node.
-    #[inline(always)]
+    ///
+    /// Inlined, it shrinks to the caller's operation. An unoptimised build would only get frames
+    /// too large for the deepest expression.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn apply(
         &mut self,
         operation: Operation,

@@ -193,14 +193,11 @@ impl Exprs {
 
     /// Overwrites the expression at `id`, so that its parent gets the new one.
     pub fn replace(&mut self, id: ExprId, expr: Expr) {
-        if self.constant(id).is_some() {
-            // The constant may have been what spared its parent a check.
-            self.uses |= Uses::DYNAMIC_INDEX;
-            self.unnoted_uses |= Uses::DYNAMIC_INDEX;
-        }
+        let of_parent = Uses::of_parent(self.nodes[id], expr);
         let uses = self.record(expr);
         let old_uses = std::mem::replace(&mut self.notes[index_of(id)].uses, uses);
-        self.unnoted_uses |= uses - old_uses;
+        self.uses |= of_parent;
+        self.unnoted_uses |= of_parent | (uses - old_uses);
         self.nodes[id] = expr;
     }
 
@@ -315,8 +312,12 @@ impl Exprs {
 
     /// Replaces the type of every expression with what `map` gives for it.
     pub fn map_types(&mut self, mut map: impl FnMut(TypeId) -> TypeId) {
-        for expr in self.nodes.values_mut() {
-            expr.ty = map(expr.ty);
+        for id in self.ids() {
+            let Expr { kind, ty } = self.nodes[id];
+            let mapped = map(ty);
+            if mapped != ty {
+                self.replace(id, Expr { kind, ty: mapped });
+            }
         }
     }
 

@@ -114,6 +114,13 @@ impl Uses {
         }
     }
 
+    /// What an expression may have become, now that its operand is `new` and not `old`.
+    pub(super) fn of_parent(old: Expr, new: Expr) -> Uses {
+        let was_constant = matches!(old.kind, ExprKind::Const { .. });
+        Uses::DYNAMIC_INDEX.when(was_constant)
+            | (Uses::COMPOSITE_LOAD | Uses::FLOAT_TO_INTEGER).when(new.ty != old.ty)
+    }
+
     #[inline]
     pub(super) fn of_stmt(stmt: Stmt) -> Uses {
         match stmt {

@@ -41,6 +41,8 @@ pub(super) struct Printer<'m> {
     pub local_names: Vec<Option<Symbol>>,
     /// For a storage buffer, the variable that holds its dynamic offset.
     pub buffer_offsets: &'m [(GlobalId, GlobalId)],
+    /// How many loops and statements that jump have been written.
+    pub jumps: usize,
     pub uses_f16: bool,
     pub uses_wave_size: bool,
     /// The source's lines and its quoted name, for `#line`.
@@ -75,6 +77,7 @@ impl<'m> Printer<'m> {
             function_names: vec![None; module.functions.bound()],
             local_names: Vec::new(),
             buffer_offsets,
+            jumps: 0,
             uses_f16: false,
             uses_wave_size: false,
             debug_info: (request.options.debug_info)

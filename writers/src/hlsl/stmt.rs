@@ -12,38 +12,42 @@ use super::printer::Printer;
 
 impl Printer<'_> {
     pub fn statements(&mut self, function: &Function, block: BlockId) {
-        self.statements_after(function, block, false);
+        self.statements_after(function, block, self.jumps);
     }
 
-    /// `may_have_left` says that a jump before the block might keep it from running.
-    fn statements_after(&mut self, function: &Function, block: BlockId, mut may_have_left: bool) {
+    /// Of the jumps that have been written, the first `harmless_jumps` do not concern this block.
+    fn statements_after(&mut self, function: &Function, block: BlockId, harmless_jumps: usize) {
         for id in function.stmts.iter(block) {
             self.line_at(function.stmts.span(id));
             let stmt = function.stmts[id];
             match stmt {
                 // DXC crashes on a bare `discard` that it finds unreachable.
-                Stmt::Discard if may_have_left => self.out.push("if (true) discard;"),
+                Stmt::Discard if self.jumps > harmless_jumps => self.out.push("if (true) discard;"),
                 Stmt::If { .. } => self.if_chain(function, id),
                 Stmt::Switch { selector, cases } => self.switch(function, selector, cases),
                 Stmt::Loop(it) => self.any_loop(function, it),
-                Stmt::Block(block) => self.block_after(function, block, may_have_left),
+                Stmt::Block(block) => self.block_after(function, block, harmless_jumps),
                 _ => {
                     self.simple_statement(function, id);
                     self.out.push(";");
                 }
             }
-            may_have_left |= may_jump(stmt);
+            // A loop may never end.
+            self.jumps += usize::from(matches!(
+                stmt,
+                Stmt::Break | Stmt::Continue | Stmt::Return(_) | Stmt::Loop(_)
+            ));
         }
     }
 
     fn block(&mut self, function: &Function, block: BlockId) {
-        self.block_after(function, block, false);
+        self.block_after(function, block, self.jumps);
     }
 
-    fn block_after(&mut self, function: &Function, block: BlockId, may_have_left: bool) {
+    fn block_after(&mut self, function: &Function, block: BlockId, harmless_jumps: usize) {
         let scope = self.namer.enter();
         self.out.open();
-        self.statements_after(function, block, may_have_left);
+        self.statements_after(function, block, harmless_jumps);
         self.out.close();
         self.namer.leave(scope);
     }
@@ -196,9 +200,4 @@ impl Printer<'_> {
         }
         self.out.push(") ");
     }
-}
-
-fn may_jump(stmt: Stmt) -> bool {
-    use Stmt::*;
-    !matches!(stmt, Let { .. } | Var { .. } | Assign { .. } | Update { .. } | Evaluate(_) | Discard)
 }

@@ -3,7 +3,7 @@ use smalt_transforms::{
     ArrangeShaderIo, ComputeSubgroupIds, DynamicBuffer, InitializeOnEntry, ReadBufferRanges,
     SequenceExpressions, SimplifyLoops,
 };
-use smalt_writers::testing::assert_unchanged;
+use smalt_writers::testing::{self, assert_unchanged};
 
 use crate::{check, refuses};
 
@@ -133,6 +133,16 @@ fn expressions_are_sequenced() {
             }}"
         )
     );
+}
+
+#[test]
+fn a_write_through_a_function_with_no_result_keeps_its_place() {
+    let source = "var<private> n: i32;
+        fn advance() { n++; }
+        fn one() -> i32 { advance(); return 1; }
+        fn f() -> i32 { return n + one(); }";
+    let sequenced = testing::transform(source, &SequenceExpressions::default());
+    assert!(sequenced.contains("let tmp = n;\n    return tmp + one();"), "{sequenced}");
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use smalt_transforms::kit::Editor;
-use smalt_transforms::sem::{Builtin, ExprKind, Module, Stmt};
+use smalt_transforms::sem::{Builtin, ExprId, ExprKind, Module, Stmt, Uses};
 use smalt_transforms::{Pipeline, Result, Step, Transform, verify};
 use smalt_writers::testing::{self, assert_unchanged};
 
@@ -65,6 +65,40 @@ fn an_observer_hears_of_each_step() {
     let mut pipeline = Pipeline::new(testing::resolve("fn f() {}"), Some(&mut observer));
     pipeline.run_all(&[&HoistAbs, &smalt_transforms::MaskShifts]).unwrap();
     assert_eq!(names, ["hoist_abs", "mask_shifts"]);
+}
+
+#[test]
+fn a_search_passes_over_what_lacks_its_uses_until_a_replacement_brings_them() {
+    let mut module = testing::resolve("fn f(n: i32) { let a = -(n + 1); let b = abs(n) + n; }");
+    let (id, _) = module.functions.iter().next().unwrap();
+    Editor::edit(&mut module, id, |editor| {
+        let asked_about = editor.find_using(Uses::BUILTIN, |_, _| true);
+        assert_eq!(asked_about.len(), 2, "only `abs(n)` and the sum hold a call");
+
+        let name = editor.find(|editor, id| matches!(editor[id].kind, ExprKind::Local(_)))[0];
+        editor.wrap(name, |editor, name| editor.builtin(Builtin::Sign, [name]));
+        let calls = editor.find_using(Uses::BUILTIN, |it, id| it.called_builtin(id).is_some());
+        let called: Vec<_> = calls.iter().filter_map(|&id| editor.called_builtin(id)).collect();
+        assert_eq!(called, [Builtin::Sign, Builtin::Abs]);
+    });
+}
+
+#[test]
+fn a_load_is_found_once_its_variable_has_moved_into_a_buffer() {
+    let mut module = testing::resolve(
+        "var<private> own: mat2x2f; @group(0) @binding(0) var<uniform> bound: mat2x2f;
+        fn f() { let m = own; }",
+    );
+    let (id, _) = module.functions.iter().next().unwrap();
+    let (bound, _) = module.globals.iter().last().unwrap();
+    Editor::edit(&mut module, id, |editor| {
+        let is_load = |editor: &Editor, id: ExprId| matches!(editor[id].kind, ExprKind::Load(_));
+        assert!(editor.find_using(Uses::COMPOSITE_LOAD, is_load).is_empty());
+        let load = editor.find(is_load)[0];
+        let bound = editor.expr(bound);
+        editor.replace(editor.function.exprs.unwrap_load(load), bound);
+        assert_eq!(editor.find_using(Uses::COMPOSITE_LOAD, is_load), [load]);
+    });
 }
 
 /// What the verifier says once `spoil` has edited a function.
