@@ -190,6 +190,12 @@ mod tests {
     }
 
     #[test]
+    fn an_invisible_character_is_named_where_the_parser_stops_at_it() {
+        let found = messages("fn f() { g(1\u{a0}); }");
+        assert_eq!(found, ["unexpected character `\u{a0}` (U+00A0)"]);
+    }
+
+    #[test]
     fn a_reserved_word_counts_unless_it_is_in_what_an_error_cuts_out() {
         assert_eq!(
             messages("fn f() { let a = ) static; let type = 1; }"),

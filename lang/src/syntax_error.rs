@@ -35,8 +35,8 @@ impl SyntaxError<'_> {
             _ if self.lacks_semicolon() => {
                 return Diagnostic::error(self.span(-1), "expected `;` after this");
             }
-            _ if identifier::is_reserved(text) => {
-                Diagnostic::error(span, format!("`{text}` is a reserved word"))
+            Token::Name if let Some(message) = identifier::name_error(text) => {
+                Diagnostic::error(span, message)
             }
             _ => Diagnostic::error(span, format!("expected {}, found `{text}`", self.wanted())),
         };
