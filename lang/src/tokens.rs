@@ -85,9 +85,12 @@ impl Scanner<'_> {
 
     #[inline(always)]
     fn word(&mut self, symbol: Symbol) -> Token {
-        let previous = |this: &Self| this.tokens.list.last().map(|last| last.token);
         match self.words.get(symbol.index()).copied().unwrap_or_else(|| self.new_word()) {
-            Token::WordAttribute if previous(self) != Some(Token::At) => Token::Name,
+            Token::WordAttribute
+                if self.tokens.list.last().is_none_or(|it| it.token != Token::At) =>
+            {
+                Token::Name
+            }
             token => token,
         }
     }

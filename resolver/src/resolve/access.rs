@@ -4,7 +4,7 @@ use std::slice;
 
 use smalt_lang::{Diagnostic, ast};
 
-use super::expr::{Form, Operand, Phase};
+use super::operand::{Form, Operand, Phase};
 use super::{Fallible, Reported, Resolver};
 use crate::eval::Operation;
 use crate::sem::*;

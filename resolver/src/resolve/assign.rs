@@ -2,7 +2,7 @@
 
 use smalt_lang::{Diagnostic, ast};
 
-use super::expr::Operand;
+use super::operand::Operand;
 use super::{Fallible, Meaning, Reported, Resolver};
 use crate::eval::Operation;
 use crate::sem::*;

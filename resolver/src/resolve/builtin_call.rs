@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use smallvec::SmallVec;
 use smalt_lang::{Diagnostic, Severity, ast};
 
-use super::expr::{Form, Operand, Phase};
+use super::operand::{Form, Operand, Phase};
 use super::{Fallible, Reported, Resolver};
 use crate::ImplicitLod;
 use crate::eval::Operation;

@@ -3,7 +3,7 @@
 use smalt_lang::Diagnostic;
 use smalt_lang::ast::{self, List};
 
-use super::expr::{Operand, Operands, Phase};
+use super::operand::{Operand, Operands, Phase};
 use super::unknown_name::Wanted;
 use super::{Fallible, Meaning, Reported, Resolver};
 use crate::sem::*;

@@ -2,7 +2,7 @@
 
 use smalt_lang::limits;
 
-use super::expr::Operand;
+use super::operand::Operand;
 use super::predeclared::Generator;
 use super::{Fallible, Reported, Resolver};
 use crate::eval::Operation;

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use smalt_lang::ast::{self, StmtKind};
 use smalt_lang::{Diagnostic, limits};
 
-use super::expr::Operand;
+use super::operand::Operand;
 use super::{Fallible, Reported, Resolver};
 use crate::analysis::Behavior;
 use crate::sem::*;

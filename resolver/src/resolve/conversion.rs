@@ -2,7 +2,7 @@
 
 use smalt_lang::Diagnostic;
 
-use super::expr::{Form, Operand};
+use super::operand::{Form, Operand};
 use super::{Fallible, Reported, Resolver};
 use crate::eval::Evaluator;
 use crate::sem::*;

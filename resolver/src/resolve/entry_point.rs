@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::attributes::{Attr, Attributes, Given};
-use super::expr::Operands;
+use super::operand::Operands;
 use super::{Fallible, Resolver};
 use crate::sem::*;
 

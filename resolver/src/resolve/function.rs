@@ -53,12 +53,17 @@ impl Resolver<'_> {
         if params.len() > limits::PARAMETERS {
             return Err(self.over_limit(name.span, limits::PARAMETERS, "parameters"));
         }
-        let counts = declaration.counts;
+        // Most functions with attributes are entry points, which gain code for their inputs.
+        let (counts, spare) =
+            (declaration.counts, if source.attributes.is_empty() { 0 } else { 16 });
         let mut function = Function::with_arenas(
             self.intern(name.symbol),
-            Exprs::with_capacity(declaration.exprs.len() * 5 / 4 + 8, counts.listed_exprs * 2 + 4),
-            Stmts::with_capacity(counts.statements * 9 / 8 + 1, counts.blocks * 2),
-            Arena::with_capacity(counts.variables + params.len()),
+            Exprs::with_capacity(
+                declaration.exprs.len() * 5 / 4 + spare,
+                counts.listed_exprs * 2 + spare,
+            ),
+            Stmts::with_capacity(counts.statements * 9 / 8 + spare / 4, counts.blocks * 2),
+            Arena::with_capacity(counts.variables + params.len() + spare / 4),
         );
         function.span = name.span;
         function.params.reserve_exact(params.len());

@@ -3,7 +3,7 @@
 use smalt_lang::ast::{self, Variable, VariableKind};
 
 use super::attributes::{Attr, Attributes};
-use super::expr::{Operand, Phase};
+use super::operand::{Operand, Phase};
 use super::{Fallible, Meaning, Resolver};
 use crate::sem::*;
 

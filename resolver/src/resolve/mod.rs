@@ -19,6 +19,7 @@ mod function;
 mod globals;
 mod io;
 mod memory;
+mod operand;
 mod operators;
 mod order;
 mod predeclared;

@@ -2,7 +2,7 @@
 
 use smalt_lang::{Diagnostic, ast};
 
-use super::expr::{Operand, Phase};
+use super::operand::{Operand, Phase};
 use super::{Fallible, Reported, Resolver};
 use crate::eval::Operation;
 use crate::sem::*;

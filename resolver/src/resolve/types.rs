@@ -3,7 +3,7 @@
 use smalt_lang::ast::{self, ExprKind};
 use smalt_lang::limits;
 
-use super::expr::{Operand, Phase};
+use super::operand::{Operand, Phase};
 use super::predeclared::{ADDRESS_SPACES, Generator};
 use super::unknown_name::Wanted;
 use super::{Fallible, Meaning, Reported, Resolver};

@@ -11,6 +11,7 @@
 
 mod constant;
 mod expr;
+mod exprs;
 mod extension;
 mod function;
 mod io;
@@ -26,7 +27,8 @@ mod typing;
 mod uses;
 
 pub use constant::{ConstId, ConstValue, Constants};
-pub use expr::{Expr, ExprId, ExprKind, ExprList, Exprs, Swizzle};
+pub use expr::{Expr, ExprId, ExprKind, Swizzle};
+pub use exprs::{ExprList, Exprs};
 pub use extension::{Extension, Extensions};
 pub use function::{
     EntryPoint, Function, FunctionId, Local, LocalId, LocalKind, Param, UniformityFilters,
