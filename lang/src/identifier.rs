@@ -1,6 +1,12 @@
 //! Which words may be names.
 
 use crate::WordSet;
+use crate::token::Token;
+
+/// Whether `word` is one of WGSL's keywords.
+pub fn is_keyword(word: &str) -> bool {
+    !matches!(Token::of_word(word), Token::Name | Token::WordAttribute | Token::Underscore)
+}
 
 /// Whether the specification keeps `word` for later use.
 #[inline]

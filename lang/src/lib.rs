@@ -23,7 +23,7 @@ lalrpop_util::lalrpop_mod!(
 );
 
 pub use diagnostic::{Diagnostic, Note, Severity};
-pub use identifier::is_reserved;
+pub use identifier::{is_keyword, is_reserved};
 pub use names::{Names, Symbol};
 pub use operator::{BinaryOp, UnaryOp};
 #[doc(hidden)]

@@ -49,9 +49,9 @@ impl Ends {
     #[inline]
     fn of(name: &str) -> Ends {
         let bytes = name.as_bytes();
-        if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        if let (Some(&first), Some(&last)) = (bytes.first_chunk::<8>(), bytes.last_chunk()) {
             Ends(u64::from_le_bytes(first), u64::from_le_bytes(last))
-        } else if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        } else if let (Some(&first), Some(&last)) = (bytes.first_chunk::<4>(), bytes.last_chunk()) {
             Ends(u32::from_le_bytes(first).into(), u32::from_le_bytes(last).into())
         } else if let (Some(&first), Some(&last)) = (bytes.first(), bytes.last()) {
             Ends(u16::from_le_bytes([first, bytes[bytes.len() / 2]]).into(), last.into())

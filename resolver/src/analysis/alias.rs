@@ -113,6 +113,7 @@ impl Analysis<'_> {
     }
 
     fn check_pairs(&mut self, arguments: &[PointerArgument], touches: &RootTouches) {
+        // Only an argument whose variable has come before can conflict.
         let mut seen = FxHashSet::with_capacity_and_hasher(arguments.len(), FxBuildHasher);
         for (index, second) in arguments.iter().enumerate().filter(|(_, it)| !seen.insert(it.root))
         {

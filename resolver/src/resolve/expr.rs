@@ -92,8 +92,8 @@ impl Resolver<'_> {
 
     #[inline(never)]
     fn loaded(&mut self, id: ast::ExprId) -> Fallible<Operand> {
-        let Operand { form, ty, phase, span } = self.expr(id)?;
-        self.load(Operand { form, ty, phase, span })
+        let operand = self.expr(id)?;
+        self.load(operand)
     }
 
     pub(super) fn concrete_value(&mut self, id: ast::ExprId) -> Fallible<Operand> {

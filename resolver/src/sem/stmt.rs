@@ -392,6 +392,16 @@ impl Stmt {
         first.into_iter().chain(second)
     }
 
+    /// The reference that an assignment or an update stores through.
+    #[inline]
+    pub fn target(&self, exprs: &Exprs) -> Option<ExprId> {
+        match *self {
+            Stmt::Assign { target, .. } => Some(target),
+            Stmt::Update { current, .. } => Some(exprs.unwrap_load(current)),
+            _ => None,
+        }
+    }
+
     /// Whether the expressions that the statement itself holds may contain any of `uses`.
     #[inline]
     pub fn may_use(&self, exprs: &Exprs, uses: Uses) -> bool {

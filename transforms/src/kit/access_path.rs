@@ -86,49 +86,19 @@ pub struct ByteOffset {
 
 impl AccessPath {
     /// The path of a reference or pointer. A swizzle has none.
-    pub fn of(exprs: &Exprs, mut id: ExprId) -> Option<AccessPath> {
+    pub fn of(exprs: &Exprs, id: ExprId) -> Option<AccessPath> {
         let mut steps = SmallVec::new();
-        let root = loop {
-            match exprs[id].kind {
-                ExprKind::Global(global) => break Root::Global(global),
-                ExprKind::Local(local) => break Root::Local(local),
-                ExprKind::Swizzle { .. } => return None,
-                _ => {}
-            }
-            let (base, kind) = step_back(exprs, id)?;
-            let (from, to) = (exprs.ty(base).store(), exprs.ty(id).store());
-            steps.extend(kind.map(|kind| PathStep { kind, from, to }));
-            id = base;
-        };
+        let root = walk_to_root(exprs, id, |step| steps.push(step))?;
         steps.reverse();
         Some(AccessPath { root, steps })
-    }
-
-    /// Where the path ends, in bytes from its root.
-    pub fn byte_offset(&self, module: &Module, exprs: &Exprs) -> ByteOffset {
-        let mut offset = ByteOffset::default();
-        self.steps.iter().for_each(|&step| offset.advance(module, exprs, step));
-        offset
     }
 }
 
 impl ByteOffset {
     /// Where a reference or pointer is, in bytes from its root. A swizzle is in no one place.
-    pub fn of(module: &Module, exprs: &Exprs, mut id: ExprId) -> Option<ByteOffset> {
+    pub fn of(module: &Module, exprs: &Exprs, id: ExprId) -> Option<ByteOffset> {
         let mut offset = ByteOffset::default();
-        loop {
-            match exprs[id].kind {
-                ExprKind::Global(_) | ExprKind::Local(_) => break,
-                ExprKind::Swizzle { .. } => return None,
-                _ => {}
-            }
-            let (base, kind) = step_back(exprs, id)?;
-            if let Some(kind) = kind {
-                let (from, to) = (exprs.ty(base).store(), exprs.ty(id).store());
-                offset.advance(module, exprs, PathStep { kind, from, to });
-            }
-            id = base;
-        }
+        walk_to_root(exprs, id, |step| offset.advance(module, exprs, step))?;
         offset.terms.reverse();
         Some(offset)
     }
@@ -154,6 +124,24 @@ impl ByteOffset {
             }
             None => self.terms.push((index, stride)),
         }
+    }
+}
+
+/// Calls `visit` with each step of a path, from the outermost inwards, and gives its root.
+#[inline]
+fn walk_to_root(exprs: &Exprs, mut id: ExprId, mut visit: impl FnMut(PathStep)) -> Option<Root> {
+    loop {
+        match exprs[id].kind {
+            ExprKind::Global(global) => return Some(Root::Global(global)),
+            ExprKind::Local(local) => return Some(Root::Local(local)),
+            ExprKind::Swizzle { .. } => return None,
+            _ => {}
+        }
+        let (base, kind) = step_back(exprs, id)?;
+        if let Some(kind) = kind {
+            visit(PathStep { kind, from: exprs.ty(base).store(), to: exprs.ty(id).store() });
+        }
+        id = base;
     }
 }
 

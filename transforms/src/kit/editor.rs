@@ -158,11 +158,8 @@ impl Editor<'_> {
 
     /// The assignments and updates whose target `wanted` accepts.
     pub fn find_stores(&self, mut wanted: impl FnMut(&Self, ExprId) -> bool) -> Vec<StmtId> {
-        self.find_stmts(|editor, stmt| match stmt {
-            Stmt::Assign { target, .. } | Stmt::Update { current: target, .. } => {
-                wanted(editor, editor.function.exprs.unwrap_load(target))
-            }
-            _ => false,
+        self.find_stmts(|editor, stmt| {
+            stmt.target(&editor.function.exprs).is_some_and(|target| wanted(editor, target))
         })
     }
 

@@ -44,9 +44,7 @@ impl Transform for SpillIndexedValues {
                 declarations: declarations.collect(),
                 copies: FxHashMap::default(),
             };
-            for id in editor.find_using(Uses::DYNAMIC_INDEX, |editor, id| {
-                indexes_a_value(&editor.function.exprs, id)
-            }) {
+            for id in value_indexings(editor) {
                 let reference = spiller.reference(editor, id);
                 let value = editor.value(reference);
                 editor.replace(id, value);
@@ -54,6 +52,10 @@ impl Transform for SpillIndexedValues {
             Ok(())
         })
     }
+}
+
+fn value_indexings(editor: &Editor) -> Vec<ExprId> {
+    editor.find_using(Uses::DYNAMIC_INDEX, |editor, id| indexes_a_value(&editor.function.exprs, id))
 }
 
 #[inline]
@@ -66,9 +68,7 @@ fn indexes_a_value(exprs: &Exprs, id: ExprId) -> bool {
 /// Makes each indexed value a part of a constant, a `let` or a parameter.
 fn name_indexed_values(editor: &mut Editor) {
     let mut unnamed = FxHashSet::default();
-    for mut id in editor
-        .find_using(Uses::DYNAMIC_INDEX, |editor, id| indexes_a_value(&editor.function.exprs, id))
-    {
+    for mut id in value_indexings(editor) {
         while let ExprKind::Index { base, .. } | ExprKind::Member { base, .. } = editor[id].kind {
             id = base;
         }

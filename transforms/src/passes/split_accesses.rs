@@ -3,8 +3,7 @@
 use crate::kit::{Arguments, Editor, Hoisted};
 use crate::limits::AccessBudget;
 use crate::sem::{
-    AddressSpace, ConstValue, Count, ExprId, ExprKind, Function, Module, Stmt, Traits, Type,
-    TypeId, Uses,
+    AddressSpace, ConstValue, Count, ExprId, ExprKind, Function, Module, Traits, Type, TypeId, Uses,
 };
 use crate::{Result, Transform};
 
@@ -156,13 +155,14 @@ impl<S: Fn(&Module, TypeId) -> bool + Copy> Splitter<S> {
         let is_split = |editor: &Editor, target| {
             splits(editor.module, editor.ty(target).store()) && wanted(editor, target)
         };
-        let may_split = editor.function.stmts.all().any(|(_, stmt)| match *stmt {
-            Stmt::Assign { target, .. } | Stmt::Update { current: target, .. } => {
-                is_split(editor, exprs.unwrap_load(target))
-            }
-            _ => false,
-        });
-        if !may_split {
+        // Few functions have such a store, and a scan is quicker than a walk.
+        if !editor
+            .function
+            .stmts
+            .all()
+            .filter_map(|(_, stmt)| stmt.target(exprs))
+            .any(|it| is_split(editor, it))
+        {
             return Ok(());
         }
         for stmt in editor.find_stores(is_split) {

@@ -291,6 +291,7 @@ impl Printer<'_> {
         (first, result): (TypeId, TypeId),
         mut argument: impl FnMut(&mut Self, usize),
     ) {
+        // On text this short, a set of one is quicker than the search for a lone character.
         let mut pieces = pattern.split(['$']);
         self.out.push(pieces.next().unwrap_or_default());
         for piece in pieces {

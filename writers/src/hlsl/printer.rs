@@ -103,14 +103,14 @@ impl<'m> Printer<'m> {
         functions.iter().for_each(|&id| self.function_declaration(id));
 
         // Only now is it known which variables the transforms have left in use.
-        let functions =
+        let function_text =
             std::mem::replace(&mut self.out, Text::with_capacity(64 * module.globals.bound()));
         for (id, _) in module.globals.iter() {
             if self.is_global_used[index_of(id)] {
                 self.global_declaration(id);
             }
         }
-        Text::join(&[&self.preamble, &self.out, &functions])
+        Text::join(&[&self.preamble, &self.out, &function_text])
     }
 
     pub fn shader_model(&self) -> ShaderModel {

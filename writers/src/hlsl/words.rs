@@ -6,7 +6,7 @@ use crate::names::Word;
 
 pub(super) fn classify(word: &str) -> Word {
     let is_identifier = word.starts_with(|first: char| !first.is_ascii_digit())
-        && word.bytes().all(|byte| byte.is_ascii_alphanumeric() | (byte == b'_'));
+        && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     if !is_identifier || word.starts_with("__") {
         Word::Illegal
     } else if KEYWORDS.contains(word) || SCALARS.contains(without_shape(word)) {

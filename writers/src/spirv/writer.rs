@@ -145,7 +145,7 @@ impl<'a> Writer<'a> {
         let header = [spirv::MAGIC_NUMBER, version, 0, self.next_id, 0];
         let parts: SmallVec<[&[u32]; 8]> =
             [&header[..]].into_iter().chain(sections.map(Section::words)).collect();
-        // The functions are most of the module, so the rest joins them and they are not copied.
+        // The functions are most of the module, so the rest joins them in their vector.
         self.functions.insert(0, &parts);
         Ok(self.functions.into_words())
     }

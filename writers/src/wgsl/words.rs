@@ -8,24 +8,13 @@ use crate::names::Word;
 pub(super) fn classify(word: &str) -> Word {
     if word.is_empty() || word == "_" || word.starts_with("__") {
         Word::Illegal
-    } else if is_keyword(word) || smalt_lang::is_reserved(word) {
+    } else if smalt_lang::is_keyword(word) || smalt_lang::is_reserved(word) {
         Word::Keyword
     } else if is_type(word) || is_enumerant(word) || matches!(word, "frexp" | "modf") {
         Word::Predeclared
     } else {
         Word::Free
     }
-}
-
-#[rustfmt::skip]
-fn is_keyword(word: &str) -> bool {
-    matches!(
-        word,
-        "alias" | "break" | "case" | "const" | "const_assert" | "continue" | "continuing"
-        | "default" | "diagnostic" | "discard" | "else" | "enable" | "false" | "fn" | "for" | "if"
-        | "let" | "loop" | "override" | "requires" | "return" | "struct" | "switch" | "true"
-        | "var" | "while"
-    )
 }
 
 fn is_enumerant(word: &str) -> bool {

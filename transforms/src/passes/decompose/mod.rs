@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::kit::Root;
-use crate::sem::{AddressSpace, Count, GlobalId, Module, Stmt, Traits, Type, TypeId, Types, Uses};
+use crate::sem::{AddressSpace, Count, GlobalId, Module, Traits, Type, TypeId, Types, Uses};
 use crate::{ExpandSwizzleAssignments, Result, SpecializePointerParameters, Transform};
 pub use immediates::{HostValue, PackImmediates};
 use words::{Home, Word};
@@ -92,10 +92,7 @@ fn stores_half_words(module: &Module) -> FxHashSet<GlobalId> {
     let mut found = FxHashSet::default();
     for function in module.functions.values().filter(|it| it.uses().contains(Uses::POINTER)) {
         function.stmts.walk(function.body, &mut |_, stmt| {
-            let (Stmt::Assign { target, .. } | Stmt::Update { current: target, .. }) = *stmt else {
-                return;
-            };
-            let target = function.exprs.unwrap_load(target);
+            let Some(target) = stmt.target(&function.exprs) else { return };
             let ty = function.exprs.ty(target).store();
             if module.types.has(ty, Traits::HAS_F16)
                 && !matches!(ty.width(), Some(2 | 4))

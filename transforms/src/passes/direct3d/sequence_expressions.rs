@@ -115,16 +115,12 @@ impl Sequencer {
         let exprs = &function.exprs;
         let mut effects = Effects::IS_RISKY;
         exprs.iter().for_each(|(_, expr)| effects |= self.own_effects(exprs, expr));
-        let is_own = |it| exprs.ty(exprs.unwrap_load(it)).space() == Some(AddressSpace::Function);
-        function.stmts.all().for_each(|(_, stmt)| match *stmt {
-            Stmt::Assign { target, .. } | Stmt::Update { current: target, .. }
-                if !is_own(target) =>
-            {
-                effects |= Effects::WRITES_SHARED;
-            }
-            Stmt::Discard => effects |= Effects::WRITES_SHARED,
-            _ => {}
-        });
+        let is_shared = |target| exprs.ty(target).space() != Some(AddressSpace::Function);
+        let writes =
+            |stmt: &Stmt| *stmt == Stmt::Discard || stmt.target(exprs).is_some_and(is_shared);
+        if function.stmts.all().any(|(_, stmt)| writes(stmt)) {
+            effects |= Effects::WRITES_SHARED;
+        }
         effects.set(Effects::READS_OWN | Effects::WRITES_OWN, reaches_caller);
         effects
     }
