@@ -3,6 +3,7 @@
 //! A [`Transform`] rewrites a semantic module in place, and a [`Pipeline`] runs one after another.
 //! Each transform here is a type whose fields are its options, and its page shows what it does.
 
+mod budget;
 mod catalog;
 pub mod kit;
 pub mod limits;
@@ -11,6 +12,7 @@ mod pipeline;
 mod verify;
 pub mod video;
 
+pub use budget::Budget;
 pub use catalog::NamedTransform;
 pub use passes::*;
 pub use pipeline::{Observer, Pipeline, Step, Transform};
