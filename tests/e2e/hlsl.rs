@@ -17,7 +17,7 @@ fn options(json: &str) -> Options {
 #[test]
 #[ignore = "needs DXC; run scripts/test"]
 fn every_snapshot_compiles_without_warnings() {
-    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/hlsl")).unwrap() {
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/shaders")).unwrap() {
         let module = Module::new(&fs::read_to_string(entry.unwrap().path()).unwrap()).unwrap();
         for (year, debug_info) in [("2021", false), ("2018", false), ("2021", true)] {
             let json = format!(r#"{{"hlsl": {{"version": {year}}}, "debug_info": {debug_info}}}"#);
@@ -71,7 +71,7 @@ fn vulkan_attributes_give_dxc_our_bindings_and_formats() {
     );
 
     let options = options(r#"{"hlsl": {"vulkan_attributes": true}}"#);
-    for source in [include_str!("../hlsl/textures.wgsl"), &every_format] {
+    for source in [include_str!("../shaders/textures.wgsl"), &every_format] {
         let ours = smalt::to_spirv(source, Request::new()).unwrap().code;
         let hlsl = smalt::to_hlsl(source, Request::new().options(&options)).unwrap().code;
         let theirs = tools::compile_spirv(&hlsl, "main", Stage::Fragment, &[]);

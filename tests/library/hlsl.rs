@@ -1,11 +1,9 @@
 //! The HLSL writer. `tests/e2e/hlsl.rs` gives the same shaders to DXC.
 
-use std::fs;
-
 use smalt::hlsl::Hlsl;
 use smalt::{BindingPoint, Request, Source};
 
-use crate::options;
+use crate::{options, test_shaders};
 
 fn translate<'a>(source: impl Into<Source<'a>>, json: &str) -> Result<Hlsl, smalt::Error> {
     Ok(smalt::to_hlsl(source, Request::new().options(&options(json)))?.code)
@@ -13,10 +11,8 @@ fn translate<'a>(source: impl Into<Source<'a>>, json: &str) -> Result<Hlsl, smal
 
 #[test]
 fn snapshots() {
-    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/hlsl")).unwrap() {
-        let path = entry.unwrap().path();
-        let hlsl = translate(&fs::read_to_string(&path).unwrap(), "{}").unwrap();
-        insta::assert_snapshot!(path.file_stem().unwrap().to_str().unwrap(), hlsl.text);
+    for (name, source) in test_shaders() {
+        insta::assert_snapshot!(name, translate(&source, "{}").unwrap().text);
     }
 }
 
