@@ -3,9 +3,14 @@
 use std::ffi::{CStr, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use serde_json::Value;
+use serde_json::value::RawValue;
 use smalt::{Diagnostic, Error, Options, Report, Span};
 
 use crate::SmaltResult;
+
+/// The most JSON that is read as a tree of values, which can take a hundred times its bytes.
+const LARGEST_TREE: usize = 2 << 20;
 
 /// Runs the body of a function, and turns its error or panic into a result that has failed.
 pub(crate) fn guarded(body: impl FnOnce() -> Result<SmaltResult, Error>) -> *mut SmaltResult {
@@ -31,9 +36,17 @@ pub(crate) unsafe fn required<'a, T>(pointer: *const T, name: &str) -> Result<&'
 /// # Safety
 ///
 /// `first` must be null, or point to `count` items that are valid for `'a`.
-pub(crate) unsafe fn items<'a, T>(first: *const T, count: usize) -> &'a [T] {
-    // SAFETY: as above.
-    if first.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(first, count) } }
+pub(crate) unsafe fn items<'a, T>(
+    first: *const T,
+    count: usize,
+    name: &str,
+) -> Result<&'a [T], Error> {
+    match count {
+        0 => Ok(&[]),
+        _ if first.is_null() => Err(error(format!("`{name}` is NULL, but its length is {count}"))),
+        // SAFETY: as above.
+        _ => Ok(unsafe { std::slice::from_raw_parts(first, count) }),
+    }
 }
 
 pub(crate) fn text(bytes: &[u8]) -> Result<&str, Error> {
@@ -56,15 +69,68 @@ pub(crate) unsafe fn optional_text<'a>(string: *const c_char) -> Result<Option<&
 pub(crate) unsafe fn options(json: *const c_char) -> Result<Options, Error> {
     // SAFETY: as above.
     let Some(json) = unsafe { optional_text(json) }? else { return Ok(Options::default()) };
-    let tree: serde_json::Value = serde_json::from_str(json)
-        .map_err(|reason| error(format!("the options are not valid JSON: {reason}")))?;
-    serde_path_to_error::deserialize(tree)
-        .map_err(|wrong| error(format!("option `{}`: {}", wrong.path(), wrong.inner())))
+    let invalid = |reason| error(format!("the options are not valid JSON: {reason}"));
+    let options = if json.len() > LARGEST_TREE {
+        serde_json::from_str::<&RawValue>(json).map_err(invalid)?;
+        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json))
+    } else {
+        // Only a tree lets a key come twice, and the last value count.
+        serde_path_to_error::deserialize(serde_json::from_str::<Value>(json).map_err(invalid)?)
+    };
+    options.map_err(|wrong| error(format!("option `{}`: {}", wrong.path(), wrong.inner())))
 }
 
 #[cfg(test)]
 mod tests {
+    use std::ffi::{CStr, CString};
+    use std::ptr::{null, null_mut};
+
     use crate::*;
+
+    /// Frees a fresh result, and gives its first message if it has failed.
+    unsafe fn failure(result: *mut SmaltResult) -> Option<String> {
+        // SAFETY: the result is fresh, and freed once.
+        unsafe {
+            let message = (!smalt_result_ok(result)).then(|| {
+                let message = (*smalt_result_diagnostic(result, 0)).message;
+                CStr::from_ptr(message).to_string_lossy().into_owned()
+            });
+            smalt_result_free(result);
+            message
+        }
+    }
+
+    #[test]
+    fn a_null_array_must_be_empty() {
+        let mut module = null_mut();
+        let request = SmaltRequest {
+            target: SMALT_TARGET_CHECK,
+            entry_point: null(),
+            overrides: null(),
+            override_count: 2,
+            options: null(),
+            reflect: false,
+        };
+        // SAFETY: each pointer is null or valid.
+        unsafe {
+            let source = failure(smalt_check(null(), 5, null(), null(), &mut module));
+            assert_eq!(source.unwrap(), "`source` is NULL, but its length is 5");
+            assert!(module.is_null());
+            assert_eq!(failure(smalt_check(null(), 0, null(), null(), &mut module)), None);
+            let overrides = failure(smalt_translate(module, &request));
+            assert_eq!(overrides.unwrap(), "`overrides` is NULL, but its length is 2");
+            smalt_module_free(module);
+        }
+    }
+
+    #[test]
+    fn long_options_are_checked_as_they_are_read() {
+        let json = format!(r#"{{"x": [{}0]}}"#, r#"{"":0},"#.repeat(400_000));
+        let json = CString::new(json).unwrap();
+        // SAFETY: each pointer is null or valid.
+        let message = unsafe { failure(smalt_check(null(), 0, null(), json.as_ptr(), null_mut())) };
+        assert!(message.unwrap().contains("unknown field `x`"));
+    }
 
     #[test]
     fn a_panic_becomes_an_internal_error() {

@@ -42,7 +42,7 @@ pub struct SmaltRequest {
     pub target: SmaltTarget,
     /// The only entry point to keep, or NULL for all of them.
     pub entry_point: *const c_char,
-    /// The values of overrides.
+    /// The values of overrides. It may be NULL only if there are none.
     pub overrides: *const SmaltOverride,
     /// How many of those there are.
     pub override_count: usize,
@@ -77,7 +77,7 @@ pub unsafe extern "C" fn smalt_check(
     let result = guarded(|| {
         // SAFETY: the caller vouches for each pointer.
         let (source, path, options) = unsafe {
-            (items(source.cast(), length), optional_text(path)?, self::options(options)?)
+            (items(source.cast(), length, "source")?, optional_text(path)?, self::options(options)?)
         };
         let source = text(source)?;
         let source = path.map_or(Source::from(source), |path| Source::new(path, source));
@@ -126,7 +126,7 @@ pub unsafe extern "C" fn smalt_translate(
         if let Some(name) = unsafe { optional_text(given.entry_point) }? {
             request = request.entry_point(name);
         }
-        for value in unsafe { items(given.overrides, given.override_count) } {
+        for value in unsafe { items(given.overrides, given.override_count, "overrides") }? {
             let key = unsafe { optional_text(value.key) }?;
             let key = key.ok_or_else(|| call::error("the key of an override is NULL"))?;
             request = request.overrides([(key, value.value)]);

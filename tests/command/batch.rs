@@ -35,7 +35,12 @@ fn a_bad_job_costs_that_job_alone() {
     let oversized = [&br#"{"source": ""#[..], &vec![b' '; 65 << 20], b"\"}"].concat();
     let nested =
         format!(r#"{{"source": "", "target": "check", "options": {}"#, "[".repeat(100_000));
-    let jobs: [(&[u8], &str); 8] = [
+    let bulky = |field: &str| {
+        let values = r#"{"":0},"#.repeat(400_000);
+        format!(r#"{{"source": "", "target": "check", "{field}": {{"x": [{values}0]}}}}"#)
+    };
+    let (options, overrides) = (bulky("options"), bulky("overrides"));
+    let jobs: [(&[u8], &str); 10] = [
         (b"{", "bad job"),
         (b"\xff\xfe", "not UTF-8"),
         (br#"{"id": 3, "source": "", "target": "glsl"}"#, "at `target`"),
@@ -43,6 +48,8 @@ fn a_bad_job_costs_that_job_alone() {
         (br#"{"source": "", "target": "check", "options": {"hlsl": {"x": 1}}}"#, "`hlsl.x`"),
         (br#"{"source": "", "target": "check", "overrides": {"n": "1"}}"#, "not a number"),
         (nested.as_bytes(), "bad job"),
+        (options.as_bytes(), "unknown field `x`"),
+        (overrides.as_bytes(), "not a number"),
         (&oversized, "limit of 64 MiB"),
     ];
     let good = b"\r\n\r\n{\"source\": \"\", \"target\": \"check\"}\n";

@@ -2,13 +2,18 @@
 
 mod batch;
 mod check;
+mod options;
+#[cfg(unix)]
+mod outputs;
 mod saved_files;
+#[cfg(unix)]
+mod special_files;
 mod translate;
 
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 const SHADER: &str = "override scale = 2.0;
 @group(0) @binding(0) var<storage, read_write> größe: array<f32>;
@@ -61,6 +66,15 @@ impl Folder {
         self.feed(arguments, b"")
     }
 
+    /// Runs a line of shell, in which `smalt` is the command.
+    #[cfg(unix)]
+    fn shell(&self, line: &str) -> Ran {
+        let mut command = Command::new("sh");
+        command.args(["-c", &format!("smalt() {{ \"$SMALT\" \"$@\"; }}; {line}")]);
+        command.env("SMALT", env!("CARGO_BIN_EXE_smalt")).env_remove("CLICOLOR_FORCE");
+        Ran::from(command.current_dir(&self.0).output().unwrap())
+    }
+
     fn feed(&self, arguments: &str, input: &[u8]) -> Ran {
         let mut child = self.command(arguments).spawn().unwrap();
         let mut stdin = child.stdin.take().unwrap();
@@ -68,6 +82,12 @@ impl Folder {
             scope.spawn(move || stdin.write_all(input));
             child.wait_with_output().unwrap()
         });
+        Ran::from(output)
+    }
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Ran {
         let stderr = String::from_utf8(output.stderr).unwrap();
         Ran { status: output.status.code().unwrap(), stdout: output.stdout, stderr }
     }

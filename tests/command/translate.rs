@@ -16,7 +16,7 @@ fn the_format_follows_the_extension() {
         ("out.wgsl", b"@compute"),
     ] {
         assert_eq!(folder.run(&format!("a.wgsl -o {name}")).text(), "");
-        assert!(folder.read(name).windows(mark.len()).any(|it| it == mark), "{name}");
+        assert!(folder.read(name).windows(mark.len()).any(|window| window == mark), "{name}");
     }
     folder.run("a.wgsl -o out.txt").assert_fails(2, "give --format");
 }
@@ -39,37 +39,6 @@ fn a_failed_run_leaves_the_output_alone() {
     assert_eq!(folder.read("out.spv"), b"before");
     folder.run("a.wgsl -o absent/out.spv").assert_fails(2, "cannot write absent/out.spv");
     folder.run("a.wgsl -o ./a.wgsl").assert_fails(2, "would overwrite a.wgsl");
-}
-
-#[test]
-fn flags_take_precedence_over_the_options_file() {
-    let folder = folder();
-    folder
-        .write("options.toml", "entry_point_name = 'from_file'\n[safety]\nclamp_indices = false\n");
-    let hlsl = folder.run("a.wgsl -f hlsl --options options.toml --override scale=3").text();
-    assert!(hlsl.contains("void from_file(") && hlsl.contains("3.0f") && !hlsl.contains("min("));
-    let arguments = "--entry-point-name from_flag --set safety.clamp_indices=true";
-    let hlsl = folder.run(&format!("a.wgsl -f hlsl --options options.toml {arguments}")).text();
-    assert!(hlsl.contains("void from_flag(") && hlsl.contains("min("));
-}
-
-#[test]
-fn each_option_flag_is_understood() {
-    let flags = "-g --strip-names --unchecked --flip-y --implicit-lod level_zero --extensions f16 \
-                 --hlsl-version 2018 --spirv-version 1.4";
-    assert!(folder().run(&format!("a.wgsl -f spvasm {flags}")).text().contains("Version: 1.4"));
-    assert!(folder().run("a.wgsl -f spvasm --set spirv.version=1.6").text().contains("1.6"));
-}
-
-#[test]
-fn a_wrong_option_is_named() {
-    let folder = folder();
-    folder.write("options.json", r#"{"safety": {"clamp_indexes": false}}"#);
-    let ran = folder.run("a.wgsl --options options.json");
-    ran.assert_fails(2, "options.json: option `safety.clamp_indexes`");
-    folder.run("a.wgsl --hlsl-version 2020").assert_fails(2, "option `hlsl.version`");
-    folder.write("options.toml", "flip_y = true\nsafety = \n");
-    folder.run("a.wgsl --options options.toml").assert_fails(2, "line 2");
 }
 
 #[test]
@@ -97,7 +66,7 @@ fn transforms_can_be_listed_applied_shown_and_timed() {
     assert!(
         ["parse and check", "simplify_loops", "write", "total"]
             .iter()
-            .all(|it| timings.contains(it))
+            .all(|step| timings.contains(step))
     );
 }
 
@@ -130,4 +99,31 @@ fn a_closed_pipe_is_no_error() {
     drop(reader);
     let output = folder().command("a.wgsl").stdout(writer).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[test]
+fn a_mistyped_command_is_not_taken_for_a_file() {
+    let folder = folder();
+    folder.run("chek a.wgsl").assert_fails(2, "no such command or file as `chek`");
+    folder.run("relfect a.wgsl").assert_fails(2, "did you mean `smalt reflect`?");
+    folder.run("compile a.wgsl -o a.spv").assert_fails(2, "`smalt --help` lists the commands");
+    folder.write("chek", SHADER);
+    assert!(folder.run("chek").text().contains("@compute"));
+}
+
+#[test]
+fn another_language_is_not_an_input() {
+    let folder = folder();
+    folder.run("a.wgsl -o a.spv").text();
+    folder.run("a.spv -f wgsl").assert_fails(2, "a.spv: SPIR-V is not an input");
+    folder.run("a.wgsl -o a.hlsl").text();
+    folder.run("check a.hlsl").assert_fails(1, "Smalt reads only WGSL");
+}
+
+#[test]
+fn direct3d_inputs_are_not_arranged_twice() {
+    let run = |format| folder().run(&format!("a.wgsl --transform arrange_shader_io -f {format}"));
+    run("hlsl").assert_fails(2, "HLSL output applies it itself");
+    run("spirv").assert_fails(2, "--format wgsl");
+    assert_eq!(run("wgsl").status, 0);
 }

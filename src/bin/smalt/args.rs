@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Parser, Subcommand, ValueEnum, ValueHint};
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
 use smalt::{Options, Request};
 
+use crate::console::{Failure, printable};
+use crate::files;
 use crate::options::OptionArgs;
 
 const EXAMPLES: &str = "\
@@ -78,6 +80,27 @@ pub struct TranslateArgs {
     /// Print how long each phase and transform takes on standard error
     #[arg(long, help_heading = "Transforms")]
     pub timings: bool,
+}
+
+impl TranslateArgs {
+    /// Refuses a first input that is a bare word and names no file. clap takes a mistyped command
+    /// for one.
+    pub fn check_first_word(&self) -> Result<(), Failure> {
+        let Some(word) = self.inputs.first().and_then(|first| first.to_str()) else {
+            return Ok(());
+        };
+        let is_word = word.starts_with(char::is_alphabetic) && !word.contains(['.', '/', '\\']);
+        if !is_word || self.out_dir.is_some() || Path::new(word).symlink_metadata().is_ok() {
+            return Ok(());
+        }
+        let smalt = Args::command();
+        let mut commands = smalt.get_subcommands().map(clap::Command::get_name);
+        let advice = match commands.find(|command| strsim::osa_distance(command, word) <= 2) {
+            Some(command) => format!("did you mean `smalt {command}`?"),
+            None => "`smalt --help` lists the commands".to_owned(),
+        };
+        Err(Failure(format!("there is no such command or file as `{}`; {advice}", printable(word))))
+    }
 }
 
 #[derive(clap::Args)]
@@ -171,9 +194,8 @@ impl Format {
     }
 
     pub fn of_path(path: &Path) -> Option<Format> {
-        let extension = path.extension()?;
         let mut formats = Format::value_variants().iter().copied();
-        formats.find(|format| extension.eq_ignore_ascii_case(format.extension()))
+        formats.find(|format| files::has_extension(path, format.extension()))
     }
 }
 

@@ -8,7 +8,6 @@ use std::panic;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use serde_json::value::RawValue;
 use smalt::reflection::Reflection;
 use smalt::{Diagnostic, Error, Message, Module, Options, Output, Report, Request, Source, Span};
@@ -22,13 +21,16 @@ const LONGEST_JOB: usize = 4 * SOURCE_BYTES;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a job: an object with `source` and `target`")]
-struct Job {
+struct Job<'a> {
     source: String,
     target: Target,
     path: Option<String>,
     entry_point: Option<String>,
-    overrides: Option<BTreeMap<String, Value>>,
-    options: Option<Value>,
+    /// These two stay text until they are checked, since a tree of values can be far larger.
+    #[serde(borrow)]
+    overrides: Option<BTreeMap<String, &'a RawValue>>,
+    #[serde(borrow)]
+    options: Option<&'a RawValue>,
     reflect: Option<bool>,
     id: Option<Box<RawValue>>,
 }
@@ -132,7 +134,12 @@ fn answer(line: &[u8], run: fn(&Job) -> Result<Reply, String>) -> Reply {
 
 /// Reads a bad job again, more slowly, for its `id` and for the key that is wrong.
 fn malformed(line: &str, error: &serde_json::Error) -> Reply {
-    let fields: Option<BTreeMap<String, Box<RawValue>>> = serde_json::from_str(line).ok();
+    #[derive(Deserialize)]
+    struct Identified {
+        id: Box<RawValue>,
+    }
+    let identified: Option<Identified> = serde_json::from_str(line).ok();
+    let id = identified.filter(|_| line.trim_start().starts_with('{')).map(|job| job.id);
     let mut reader = serde_json::Deserializer::from_str(line);
     let message = match serde_path_to_error::deserialize::<_, Job>(&mut reader) {
         Err(placed) if error.is_data() && placed.path().iter().len() > 0 => {
@@ -140,19 +147,23 @@ fn malformed(line: &str, error: &serde_json::Error) -> Reply {
         }
         _ => format!("bad job: {error}"),
     };
-    Reply { id: fields.and_then(|mut fields| fields.remove("id")), ..Reply::bad_job(message) }
+    Reply { id, ..Reply::bad_job(message) }
 }
 
 fn run_job(job: &Job) -> Result<Reply, String> {
-    let options = job.options.as_ref().map(options::typed).transpose()?.unwrap_or_default();
+    let options = job.options.map(|json| options::from_json(json.get()));
+    let options = options.transpose()?.unwrap_or_default();
     let mut request = Request::new().options(&options).reflect(job.reflect == Some(true));
     if let Some(name) = &job.entry_point {
         request = request.entry_point(name);
     }
     for (name, value) in job.overrides.iter().flatten() {
-        let value = value.as_f64().or(value.as_bool().map(f64::from));
-        let value =
-            value.ok_or_else(|| format!("the value of override `{name}` is not a number"))?;
+        let value = match value.get() {
+            "true" => 1.0,
+            "false" => 0.0,
+            number => serde_json::from_str(number)
+                .map_err(|_| format!("the value of override `{name}` is not a number"))?,
+        };
         request = request.overrides([(name.as_str(), value)]);
     }
     Ok(translate(job, request, &options).unwrap_or_else(|error| Reply::failure(&error)))
@@ -164,8 +175,8 @@ fn translate(job: &Job, request: Request<'_>, options: &Options) -> Result<Reply
     Ok(match job.target {
         Target::Check => {
             let module = Module::with_options(source, options)?;
-            if job.entry_point.is_some() || job.overrides.as_ref().is_some_and(|it| !it.is_empty())
-            {
+            let has_overrides = job.overrides.as_ref().is_some_and(|values| !values.is_empty());
+            if job.entry_point.is_some() || has_overrides {
                 Reply::success(module.check_pipeline(request)?).0
             } else {
                 let reflection = (job.reflect == Some(true)).then(|| module.reflect());

@@ -26,9 +26,9 @@ pub fn run(args: &CheckArgs) -> Result<Status, Failure> {
     Ok(logs.iter().map(|log| log.status).max().unwrap_or_default())
 }
 
-fn check(input: &Input, args: &CheckArgs, options: &Options) -> Log {
+fn check<'a>(input: &'a Input, args: &CheckArgs, options: &Options) -> Log<'a> {
     let name = files::name(&input.path);
-    let mut log = Log::default();
+    let mut log = Log::new(&input.path, args.message_format);
     match files::read_text(&input.path) {
         Ok(text) => {
             let checked = Module::with_options(Source::new(&name, &text), options);
@@ -38,9 +38,9 @@ fn check(input: &Input, args: &CheckArgs, options: &Options) -> Log {
                 }
                 Ok(module.warnings())
             });
-            log.report(&name, &warnings.unwrap_or_else(|error| error), args.message_format);
+            log.report(&warnings.unwrap_or_else(|error| error), &text);
         }
-        Err(failure) => log.failure(&name, &failure, args.message_format),
+        Err(failure) => log.failure(&failure),
     }
     log
 }

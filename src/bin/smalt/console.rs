@@ -7,6 +7,10 @@ use serde::Serialize;
 use smalt::{Diagnostic, Message, Report, Severity, Source, Span, Style};
 
 use crate::args::MessageFormat;
+use crate::files;
+
+/// Extensions of shaders in other languages, which get a hint when they fail as WGSL.
+const OTHER_LANGUAGES: &[&str] = &["spvasm", "hlsl", "glsl", "vert", "frag", "comp", "metal"];
 
 /// The exit status. Of several, the greatest counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,22 +33,23 @@ impl Failure {
             ErrorKind::PermissionDenied => "permission denied".to_owned(),
             _ => error.to_string(),
         };
-        Failure(format!("cannot {action} {}: {reason}", path.display()))
+        Failure(format!("cannot {action} {}: {reason}", printable(path)))
     }
 
     pub fn render(&self) -> String {
-        format!("{}\n", self.report("").render(Style::Coloured))
+        format!("{}\n", Report::from(self.diagnostic()).render(Style::Coloured))
     }
 
-    fn report(&self, path: &str) -> Report {
-        Report::new(Source::new(path, ""), vec![Diagnostic::error(Span::NONE, &self.0)])
+    fn diagnostic(&self) -> Diagnostic {
+        Diagnostic::error(Span::NONE, &self.0)
     }
 }
 
 /// All that there is to say about one input. It is kept until its turn comes, so that inputs
 /// handled in parallel are reported in order.
-#[derive(Default)]
-pub struct Log {
+pub struct Log<'a> {
+    input: &'a Path,
+    format: MessageFormat,
     pub text: String,
     pub status: Status,
     pub errors: usize,
@@ -58,33 +63,65 @@ struct FileMessage<'a> {
     message: Message,
 }
 
-impl Log {
-    pub fn report(&mut self, path: &str, report: &Report, format: MessageFormat) {
-        if report.is_empty() {
+impl<'a> Log<'a> {
+    pub fn new(input: &'a Path, format: MessageFormat) -> Self {
+        Log { input, format, text: String::new(), status: Status::Done, errors: 0, warnings: 0 }
+    }
+
+    /// Adds a report about `source`, the input's text.
+    pub fn report(&mut self, report: &Report, source: &str) {
+        let mut diagnostics = report.diagnostics().to_vec();
+        if OTHER_LANGUAGES.iter().any(|extension| files::has_extension(self.input, extension))
+            && let Some(first) = diagnostics.first_mut().filter(|first| first.is_error())
+        {
+            *first = first.clone().with_help("Smalt reads only WGSL, whatever the file's name");
+        }
+        self.add(diagnostics, source);
+    }
+
+    pub fn failure(&mut self, failure: &Failure) {
+        self.status = Status::CannotRun;
+        self.add(vec![failure.diagnostic()], "");
+    }
+
+    fn add(&mut self, diagnostics: Vec<Diagnostic>, source: &str) {
+        if diagnostics.is_empty() {
             return;
         }
-        let diagnostics = report.diagnostics();
-        self.errors += diagnostics.iter().filter(|it| it.is_error()).count();
-        self.warnings += diagnostics.iter().filter(|it| it.severity == Severity::Warning).count();
+        for diagnostic in &diagnostics {
+            self.errors += usize::from(diagnostic.is_error());
+            self.warnings += usize::from(diagnostic.severity == Severity::Warning);
+        }
         if self.errors > 0 {
             self.status = self.status.max(Status::WrongShader);
         }
-        match format {
+        let name = files::name(self.input);
+        let report = Report::new(Source::new(&printable(&name), source), diagnostics);
+        match self.format {
             MessageFormat::Human => self.text += &(report.render(Style::Coloured) + "\n\n"),
             MessageFormat::Short => self.text += &(report.render(Style::Short) + "\n"),
             MessageFormat::Json => {
                 for message in report.messages() {
-                    self.text += &json(&FileMessage { file: path, message });
+                    self.text += &json(&FileMessage { file: &name, message });
                     self.text.push('\n');
                 }
             }
         }
     }
+}
 
-    pub fn failure(&mut self, path: &str, failure: &Failure, format: MessageFormat) {
-        self.status = Status::CannotRun;
-        self.report(path, &failure.report(path), format);
+/// A path with escapes for the characters that would steer a terminal, or break or reorder a line.
+pub fn printable(path: impl AsRef<Path>) -> String {
+    let mut text = String::new();
+    for character in path.as_ref().to_string_lossy().chars() {
+        let is_layout = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || is_layout {
+            text.extend(character.escape_default());
+        } else {
+            text.push(character);
+        }
     }
+    text
 }
 
 pub fn json(value: &impl Serialize) -> String {
@@ -94,7 +131,12 @@ pub fn json(value: &impl Serialize) -> String {
 /// Writes to standard output. A reader that has gone away is no error.
 pub fn print(bytes: &[u8]) -> Result<Status, Failure> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+    printed(stdout.write_all(bytes).and_then(|()| stdout.flush()))
+}
+
+/// What a write to standard output means for the run.
+pub fn printed(outcome: io::Result<()>) -> Result<Status, Failure> {
+    match outcome {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Failure(format!("cannot write to standard output: {error}")))
         }

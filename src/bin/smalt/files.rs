@@ -1,7 +1,7 @@
-//! Finding, reading and writing files.
+//! Finding and reading files.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
@@ -10,10 +10,12 @@ use smalt_lang::LineIndex;
 use smalt_lang::limits::SOURCE_BYTES;
 use walkdir::WalkDir;
 
-use crate::console::Failure;
+use crate::console::{Failure, printable};
 
 /// A UTF-16 file takes up to twice the bytes of its text.
 const LARGEST_FILE: usize = 2 * SOURCE_BYTES + 2;
+
+const SPIRV_MAGIC: u32 = 0x0723_0203;
 
 /// A shader that the command line names, or that is in a folder which it names.
 pub struct Input {
@@ -31,25 +33,49 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<Input>, Failure> {
             inputs.push(Input { path: path.clone(), relative });
             continue;
         }
-        let before = inputs.len();
-        for entry in WalkDir::new(path).sort_by_file_name() {
-            let entry = entry.map_err(|error| Failure(format!("cannot read a folder: {error}")))?;
-            let is_wgsl =
-                entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("wgsl"));
-            if is_wgsl && !entry.path().is_dir() {
-                let relative = entry.path().strip_prefix(path).unwrap_or(entry.path()).to_owned();
-                inputs.push(Input { path: entry.into_path(), relative });
-            }
+        let shaders = shaders_under(path)?;
+        if shaders.is_empty() {
+            return Err(Failure(format!("there is no .wgsl file under {}", printable(path))));
         }
-        if inputs.len() == before {
-            return Err(Failure(format!("there is no .wgsl file under {}", path.display())));
-        }
+        inputs.extend(shaders.into_iter().map(|shader| Input {
+            relative: shader.strip_prefix(path).unwrap_or(&shader).to_owned(),
+            path: shader,
+        }));
     }
     Ok(inputs)
 }
 
+fn shaders_under(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let mut shaders = Vec::new();
+    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+        match entry {
+            // A pipe or a device is passed over, since reading one may never end.
+            Ok(entry) if entry.file_type().is_file() => shaders.push(entry.into_path()),
+            Ok(_) => {}
+            Err(error) => {
+                // The only other error is a link back to a folder that the search is already in.
+                let Some(cause) = error.io_error() else { continue };
+                match error.path() {
+                    // If a broken link is named as a shader, reading it reports the cause.
+                    Some(link) if link.is_symlink() && !link.exists() => shaders.push(link.into()),
+                    path => return Err(Failure::file("read", path.unwrap_or(folder), cause)),
+                }
+            }
+        }
+    }
+    shaders.retain(|path| has_extension(path, "wgsl"));
+    Ok(shaders)
+}
+
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
 /// Does `work` for each item on every core, with a progress bar if standard error is a terminal.
-pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+pub fn in_parallel<'a, T: Sync, R: Send>(
+    items: &'a [T],
+    work: impl Fn(&'a T) -> R + Sync,
+) -> Vec<R> {
     if let [only] = items {
         return vec![work(only)];
     }
@@ -63,21 +89,31 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// What messages call an input.
+/// What JSON messages and debug information call an input.
 pub fn name(path: &Path) -> String {
     if is_standard_stream(path) { "<stdin>".to_owned() } else { path.display().to_string() }
+}
+
+/// What messages for people call an input.
+pub fn printable_name(path: &Path) -> String {
+    printable(name(path))
 }
 
 /// Reads UTF-8, or the encoding that a byte-order mark names.
 pub fn read_text(path: &Path) -> Result<String, Failure> {
     let bytes = read_bytes(path).map_err(|error| Failure::file("read", path, &error))?;
+    let magics = [SPIRV_MAGIC.to_le_bytes(), SPIRV_MAGIC.to_be_bytes()];
+    if magics.iter().any(|magic| bytes.starts_with(magic)) {
+        let name = printable_name(path);
+        return Err(Failure(format!("{name}: SPIR-V is not an input; Smalt reads WGSL")));
+    }
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     if is_malformed {
         let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
         let place = LineIndex::new(&text).location(offset as u32);
         return Err(Failure(format!(
             "{}:{}:{}: these bytes are not {} text; save the file as UTF-8",
-            name(path),
+            printable_name(path),
             place.line,
             place.column,
             encoding.name(),
@@ -98,31 +134,4 @@ fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
         )));
     }
     Ok(bytes)
-}
-
-/// Replaces a file all at once, so that a failure leaves it as it was.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    replace(path, bytes).map_err(|error| Failure::file("write", path, &error))
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|it| !it.is_file()) {
-        // A device or a pipe is written to, not replaced.
-        return fs::write(path, bytes);
-    }
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(Path::new("."));
-    // Opened by hand, the file gets the permissions of any new file, not a temporary's.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(bytes)?;
-    if let Some(existing) = existing {
-        file.as_file().set_permissions(existing.permissions())?;
-    }
-    file.persist(&path).map(drop).map_err(|failure| failure.error)
-}
-
-/// Whether two paths lead to one existing file.
-pub fn is_same(first: &Path, second: &Path) -> bool {
-    matches!((fs::canonicalize(first), fs::canonicalize(second)), (Ok(a), Ok(b)) if a == b)
 }

@@ -4,12 +4,14 @@ mod args;
 mod batch;
 mod check;
 mod console;
+mod destination;
 mod files;
 mod options;
 mod reflect;
 mod transforms;
 mod translate;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -18,8 +20,13 @@ use crate::args::{Args, Command};
 use crate::console::{Failure, Status};
 
 fn main() -> ExitCode {
-    let args = Args::parse();
-    let status = run(args).unwrap_or_else(|failure| {
+    let outcome = match Args::try_parse() {
+        Ok(args) => run(args),
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        // clap's own exit would ignore a failure to print the help or the version.
+        Err(help) => console::printed(help.print().and_then(|()| io::stdout().flush())),
+    };
+    let status = outcome.unwrap_or_else(|failure| {
         console::eprint(&failure.render());
         Status::CannotRun
     });

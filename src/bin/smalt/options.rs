@@ -2,18 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::de::{Deserializer, IgnoredAny};
 use serde_json::{Map, Value, json};
 use smalt::Options;
 
 use crate::console::Failure;
 use crate::files;
 
+/// The most text that is read as a tree of values, which can take a hundred times its bytes.
+const LARGEST_TREE: usize = 2 << 20;
+
+/// More levels than any option has. Dropping a tree takes stack for each level.
+const DEEPEST_KEY: usize = 16;
+
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Translation options")]
 pub struct OptionArgs {
     /// Read options from a JSON or TOML file; flags take precedence
     #[arg(long = "options", value_name = "FILE")]
-    file: Option<PathBuf>,
+    pub file: Option<PathBuf>,
     /// Set any option, such as safety.bound_loops=false; VALUE is JSON or a bare word
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_setting)]
     settings: Vec<(String, Value)>,
@@ -52,24 +59,25 @@ impl OptionArgs {
     }
 
     pub fn load(&self) -> Result<Options, Failure> {
-        let mut tree = json!({});
-        if let Some(path) = &self.file {
-            tree = read(path)?;
-            typed(&tree).map_err(|reason| Failure(format!("{}: {reason}", files::name(path))))?;
+        let options = self.file.as_deref().map(read).transpose()?.unwrap_or_default();
+        let settings = self.settings.iter().map(|(key, value)| (key.as_str(), value.clone()));
+        let changes: Vec<_> = self.flags().chain(settings).collect();
+        if changes.is_empty() {
+            return Ok(options);
         }
-        for (key, value) in self.flags() {
+        let mut tree = json!(options);
+        for (key, value) in changes {
             *entry(&mut tree, key) = value;
-        }
-        for (key, value) in &self.settings {
-            *entry(&mut tree, key) = value.clone();
         }
         typed(&tree).map_err(Failure)
     }
 
     /// The options that the flags stand for.
-    fn flags(&self) -> impl Iterator<Item = (&'static str, Value)> {
+    fn flags(&self) -> impl Iterator<Item = (&str, Value)> {
         let names = |list: &String| {
-            json!(list.split(',').map(str::trim).filter(|it| !it.is_empty()).collect::<Vec<_>>())
+            json!(
+                list.split(',').map(str::trim).filter(|name| !name.is_empty()).collect::<Vec<_>>()
+            )
         };
         let off = self.unchecked.then_some(json!(false));
         let flags = [
@@ -97,22 +105,39 @@ fn parse_setting(text: &str) -> Result<(String, Value), &'static str> {
     Ok((key.trim().to_owned(), parsed.unwrap_or_else(|| value.into())))
 }
 
-fn read(path: &Path) -> Result<Value, Failure> {
+fn read(path: &Path) -> Result<Options, Failure> {
     // TOML knows no line end but LF and CRLF.
     let text = files::read_text(path)?.replace("\r\n", "\n").replace('\r', "\n");
-    let is_json = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"))
-        || text.trim_start().starts_with('{');
-    let tree = if is_json {
-        serde_json::from_str(&text).map_err(|error| format!("not valid JSON: {error}"))
-    } else {
-        toml::from_str(&text).map_err(|error| error.to_string().trim_end().to_owned())
-    };
-    tree.map_err(|reason| Failure(format!("{}: {reason}", files::name(path))))
+    let is_json = files::has_extension(path, "json") || text.trim_start().starts_with('{');
+    let options = if is_json { from_json(&text) } else { from_toml(&text) };
+    options.map_err(|reason| Failure(format!("{}: {reason}", files::printable_name(path))))
+}
+
+/// Options from JSON, or an error that names the key.
+pub fn from_json(text: &str) -> Result<Options, String> {
+    let invalid = |error| format!("not valid JSON: {error}");
+    serde_json::from_str::<IgnoredAny>(text).map_err(invalid)?;
+    if !text.trim_start().starts_with('{') {
+        return Err("the options must be an object".to_owned());
+    }
+    if text.len() > LARGEST_TREE {
+        return typed(&mut serde_json::Deserializer::from_str(text));
+    }
+    // Only a tree lets a key come twice, and the last value count.
+    typed(serde_json::from_str::<Value>(text).map_err(invalid)?)
+}
+
+fn from_toml(text: &str) -> Result<Options, String> {
+    if text.len() > LARGEST_TREE {
+        let limit = LARGEST_TREE >> 20;
+        return Err(format!("it is over the limit of {limit} MiB of TOML; JSON may be longer"));
+    }
+    typed(toml::from_str::<Value>(text).map_err(|error| error.to_string().trim_end().to_owned())?)
 }
 
 /// The place of a dotted key, which is made if it is missing.
 fn entry<'a>(tree: &'a mut Value, key: &str) -> &'a mut Value {
-    key.split('.').fold(tree, |node, name| {
+    key.splitn(DEEPEST_KEY, '.').fold(tree, |node, name| {
         if !node.is_object() {
             *node = Value::Object(Map::new());
         }
@@ -120,11 +145,7 @@ fn entry<'a>(tree: &'a mut Value, key: &str) -> &'a mut Value {
     })
 }
 
-/// Options from JSON, or an error that names the key.
-pub fn typed(tree: &Value) -> Result<Options, String> {
-    if !tree.is_object() {
-        return Err("the options must be an object".to_owned());
-    }
-    serde_path_to_error::deserialize(tree)
+fn typed<'a>(input: impl Deserializer<'a>) -> Result<Options, String> {
+    serde_path_to_error::deserialize(input)
         .map_err(|error| format!("option `{}`: {}", error.path(), error.inner()))
 }

@@ -11,16 +11,16 @@ pub fn run(args: &ReflectArgs) -> Result<Status, Failure> {
     let options = args.options.load()?;
     let name = files::name(&args.input);
     let text = files::read_text(&args.input)?;
-    let mut log = Log::default();
+    let mut log = Log::new(&args.input, args.message_format);
     let described = Module::with_options(Source::new(&name, &text), &options)
         .and_then(|module| Ok((reflect(&module, args, &options)?, module.warnings())));
     match described {
         Ok((reflection, warnings)) => {
-            log.report(&name, &warnings, args.message_format);
+            log.report(&warnings, &text);
             let json = serde_json::to_string_pretty(&reflection).expect("it has no map");
             console::print((json + "\n").as_bytes())?;
         }
-        Err(error) => log.report(&name, &error, args.message_format),
+        Err(error) => log.report(&error, &text),
     }
     console::eprint(&log.text);
     Ok(log.status)

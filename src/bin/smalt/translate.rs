@@ -6,37 +6,46 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use smalt::transforms::{Observer, Step};
+use smalt::transforms::{NamedTransform, Observer, Step};
 use smalt::{Error, Module, Options, Request, Source};
 
 use crate::args::{Format, TranslateArgs};
-use crate::console::{self, Failure, Log, Status};
+use crate::console::{self, Failure, Log, Status, printable};
+use crate::destination::{Destination, Identity, protect_inputs};
 use crate::{files, transforms};
 
 struct Job {
     input: PathBuf,
-    /// `None` is standard output.
-    output: Option<PathBuf>,
+    /// The output as the command line spells it.
+    output: PathBuf,
+    destination: Destination,
+}
+
+/// What the jobs of a run share.
+struct Settings<'a> {
+    args: &'a TranslateArgs,
+    options: Options,
+    format: Format,
+    transforms: Vec<&'static NamedTransform>,
 }
 
 pub fn run(args: &TranslateArgs) -> Result<Status, Failure> {
+    args.check_first_word()?;
     let options = args.options.load()?;
-    transforms::named(&args.transforms)?;
     let format = format(args)?;
+    let transforms = transforms::named(&args.transforms, format)?;
+    let settings = Settings { args, options, format, transforms };
     let jobs = match &args.out_dir {
         Some(folder) => jobs_in(folder, &args.inputs, format)?,
         None => vec![single_job(args, format)?],
     };
-    for Job { input, output } in &jobs {
-        if output.as_ref().is_some_and(|output| files::is_same(input, output)) {
-            return Err(Failure(format!("the output would overwrite {}", input.display())));
-        }
-    }
+    let inputs = jobs.iter().map(|job| job.input.as_path()).chain(args.options.file.as_deref());
+    protect_inputs(inputs, jobs.iter().map(|job| &job.destination))?;
+
     let logs = files::in_parallel(&jobs, |job| {
-        let name = files::name(&job.input);
-        let mut log = Log::default();
-        if let Err(failure) = translate(job, args, &options, format, &mut log) {
-            log.failure(&name, &failure, args.message_format);
+        let mut log = Log::new(&job.input, args.message_format);
+        if let Err(failure) = translate(job, &settings, &mut log) {
+            log.failure(&failure);
         }
         log
     });
@@ -52,7 +61,7 @@ fn format(args: &TranslateArgs) -> Result<Format, Failure> {
                 Failure(format!(
                     "cannot tell the format from the name {}; end it with .spv, .spvasm, .hlsl or \
                      .wgsl, or give --format",
-                    path.display()
+                    printable(path)
                 ))
             })
         }
@@ -64,17 +73,19 @@ fn single_job(args: &TranslateArgs, format: Format) -> Result<Job, Failure> {
     let input = match &args.inputs[..] {
         [input] if !input.is_dir() => input.clone(),
         [folder] => {
-            return Err(Failure(format!("{} is a folder; give --out-dir", folder.display())));
+            return Err(Failure(format!("{} is a folder; give --out-dir", printable(folder))));
         }
         _ => {
             return Err(Failure("several inputs need --out-dir; name one output with -o".into()));
         }
     };
-    let output = args.output.clone().filter(|path| !files::is_standard_stream(path));
-    if output.is_none() && format == Format::Spirv && io::stdout().is_terminal() {
+    let output = args.output.clone().unwrap_or_else(|| "-".into());
+    let destination = Destination::of(&output)?;
+    let is_terminal = destination == Destination::StandardOutput && io::stdout().is_terminal();
+    if is_terminal && format == Format::Spirv {
         return Err(Failure("SPIR-V is binary; give -o FILE, or --format spvasm for text".into()));
     }
-    Ok(Job { input, output })
+    Ok(Job { input, output, destination })
 }
 
 fn jobs_in(folder: &Path, inputs: &[PathBuf], format: Format) -> Result<Vec<Job>, Failure> {
@@ -85,11 +96,12 @@ fn jobs_in(folder: &Path, inputs: &[PathBuf], format: Format) -> Result<Vec<Job>
             return Err(Failure("standard input has no name to use in --out-dir".into()));
         }
         let output = folder.join(input.relative).with_extension(format.extension());
-        match sources.insert(output.clone(), input.path.clone()) {
-            None => jobs.push(Job { input: input.path, output: Some(output) }),
-            Some(other) if files::is_same(&other, &input.path) => {}
+        let destination = Destination::of(&output)?;
+        match sources.insert(destination.clone(), input.path.clone()) {
+            None => jobs.push(Job { input: input.path, output, destination }),
+            Some(other) if Identity::of_path(&other) == Identity::of_path(&input.path) => {}
             Some(other) => {
-                let [first, second, output] = [&other, &input.path, &output].map(|it| it.display());
+                let [first, second, output] = [&other, &input.path, &output].map(printable);
                 return Err(Failure(format!("{first} and {second} would both go to {output}")));
             }
         }
@@ -97,48 +109,41 @@ fn jobs_in(folder: &Path, inputs: &[PathBuf], format: Format) -> Result<Vec<Job>
     Ok(jobs)
 }
 
-fn translate(
-    job: &Job,
-    args: &TranslateArgs,
-    options: &Options,
-    format: Format,
-    log: &mut Log,
-) -> Result<(), Failure> {
+fn translate(job: &Job, settings: &Settings, log: &mut Log) -> Result<(), Failure> {
+    let Settings { args, options, format, transforms } = settings;
     let name = files::name(&job.input);
     let text = files::read_text(&job.input)?;
-    let transforms = transforms::named(&args.transforms)?;
     let mut trace = Trace::new(args.print_steps);
     let result = Module::with_options(Source::new(&name, &text), options).and_then(|module| {
         trace.start(&module);
         let mut request = args.pipeline.request(options);
-        for transform in &transforms {
+        for transform in transforms {
             request = request.transform(*transform);
         }
         if args.print_steps || args.timings {
             request = request.observer(&mut trace);
         }
-        let bytes = write(&module, request, format)?;
+        let bytes = write(&module, request, *format)?;
         trace.lap("write");
         Ok((bytes, module.warnings()))
     });
     log.text += &trace.listing;
     if args.timings {
-        log.text += &trace.timings(&name);
+        log.text += &trace.timings(&printable(&name));
     }
 
     let (bytes, warnings) = match result {
         Ok(translated) => translated,
         Err(error) => {
-            log.report(&name, &error, args.message_format);
+            log.report(&error, &text);
             return Ok(());
         }
     };
-    log.report(&name, &warnings, args.message_format);
-    let Some(output) = &job.output else { return console::print(&bytes).map(drop) };
-    if let Some(folder) = output.parent().filter(|_| args.out_dir.is_some()) {
+    log.report(&warnings, &text);
+    if let Some(folder) = job.output.parent().filter(|_| args.out_dir.is_some()) {
         std::fs::create_dir_all(folder).map_err(|error| Failure::file("create", folder, &error))?;
     }
-    files::write(output, &bytes)
+    job.destination.write(&job.output, &bytes)
 }
 
 fn write(module: &Module, request: Request<'_>, format: Format) -> Result<Vec<u8>, Error> {
