@@ -64,17 +64,23 @@ impl Module {
         Report::new(self.source(), self.warnings.clone())
     }
 
-    /// Its interface, as it is declared.
+    /// Its interface, as it is declared. Past a limit the answer is empty, and not
+    /// [`is_complete`](Reflection::is_complete).
     pub fn reflect(&self) -> Reflection {
-        describe(&self.sem, None, &|_, _| {})
+        self.try_reflect().unwrap_or_else(|_| Reflection::incomplete(self.sem.extensions))
     }
 
-    /// As [`reflect`](Self::reflect), with one entry point alone.
+    /// As [`reflect`](Self::reflect), with an error that names the limit.
+    pub fn try_reflect(&self) -> Result<Reflection, Error> {
+        describe(&self.sem, None, &|_, _| {})
+            .map_err(|error| Report::new(self.source(), vec![error]))
+    }
+
+    /// As [`try_reflect`](Self::try_reflect), with one entry point alone.
     pub fn reflect_entry_point(&self, name: &str) -> Result<Reflection, Error> {
-        match find_entry_point(&self.sem, name) {
-            Ok(id) => Ok(describe(&self.sem, Some(id), &|_, _| {})),
-            Err(error) => Err(Report::new(self.source(), vec![error])),
-        }
+        find_entry_point(&self.sem, name)
+            .and_then(|id| describe(&self.sem, Some(id), &|_, _| {}))
+            .map_err(|error| Report::new(self.source(), vec![error]))
     }
 
     /// Makes the checks of pipeline creation, which each translation makes too: that the entry

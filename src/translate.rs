@@ -120,6 +120,7 @@ impl<'a> Checked<'a> {
             let mut prepared = writers::prepare(module, &settled, request.observer)?;
             prepared.pipeline.run_all(&request.transforms)?;
             let reflection = declared.map(|declared| describe_prepared(&prepared, &declared));
+            let reflection = reflection.transpose()?;
             Ok((write(prepared.pipeline, &settled)?, reflection))
         };
         let mut diagnostics = warnings.into_owned();

@@ -1,8 +1,11 @@
 /* The C interface of Smalt, a WGSL compiler.
  *
  * Text is UTF-8. What a function returns belongs to the object that it came from, and lives until
- * that is freed. A SmaltModule never changes, so threads may share one. No function unwinds or
- * aborts on a bad shader, and each accepts NULL for an object.
+ * that is freed. A SmaltModule never changes, so threads may share one. Each function accepts NULL
+ * for an object.
+ *
+ * No function unwinds or aborts on a bad shader, provided that the calling thread has 1 MiB of
+ * stack, or 2 MiB with an unoptimised library. Some platforms give a new thread less than that.
  */
 
 #ifndef SMALT_H
@@ -37,7 +40,7 @@ typedef struct SmaltRequest {
   SmaltTarget target;
   // The only entry point to keep, or NULL for all of them.
   const char *entry_point;
-  // The values of overrides.
+  // The values of overrides. It may be NULL only if there are none.
   const struct SmaltOverride *overrides;
   // How many of those there are.
   size_t override_count;

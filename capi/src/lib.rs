@@ -102,7 +102,8 @@ pub unsafe extern "C" fn smalt_reflect(module: *const SmaltModule) -> *mut Smalt
     guarded(|| {
         // SAFETY: the caller vouches for the pointer.
         let SmaltModule(module) = unsafe { call::required(module, "module") }?;
-        Ok(SmaltResult::new(true, &module.warnings()).with_reflection(Some(&module.reflect())))
+        let reflection = module.try_reflect()?;
+        Ok(SmaltResult::new(true, &module.warnings()).with_reflection(Some(&reflection)))
     })
 }
 

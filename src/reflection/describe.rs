@@ -3,14 +3,17 @@
 use std::collections::{BTreeSet, HashMap};
 
 use smalt_resolver::sem::{
-    self, AddressSpace, Function, FunctionId, Global, GlobalId, Io, Symbol, Table, Traits, Type,
-    TypeId,
+    self, AddressSpace, FunctionId, Global, GlobalId, OverrideId, Table, Traits,
 };
+use smalt_transforms::{Budget, Result};
 use smalt_writers::Prepared;
 
+use super::sampling::Pairs;
+use super::usage::Usage;
+use super::views::Views;
 use super::{
-    BuiltinValue, EntryPoint, Immediates, InterpolationKind, Member, Override, Reflection,
-    Resource, ResourceKind, Role, SamplerPair, Sampling, Stage, Struct, Varying, sampling,
+    BuiltinValue, EntryPoint, Override, Reflection, Resource, ResourceKind, Role, SamplerPair,
+    Stage, cost, layouts, stage_io,
 };
 
 /// Describes the entry point `only`, or all of them. `amend` may correct each resource.
@@ -18,18 +21,37 @@ pub(crate) fn describe(
     module: &sem::Module,
     only: Option<FunctionId>,
     amend: &dyn Fn(GlobalId, &mut Resource),
-) -> Reflection {
-    let chosen = module.entry_points().filter(|&(id, _)| only.is_none_or(|only| only == id));
-    Reflection {
+) -> Result<Reflection> {
+    let chosen: Vec<_> = match only {
+        Some(id) => vec![id],
+        None => module.entry_points().map(|(id, _)| id).collect(),
+    };
+    let functions = module.functions_reached(chosen.iter().copied());
+    let mut budget = Budget::for_module(module);
+    let mut describer = Describer {
+        module,
+        amend,
+        usage: Usage::new(module, &functions),
+        views: Views::new(module, &functions),
+        pairs: Pairs::new(module, &functions, &mut budget)?,
+        budget,
+    };
+    let overrides = module.overrides.values();
+    let entry_points = chosen.iter().map(|&id| describer.entry_point(id));
+    Ok(Reflection {
         extensions: module.extensions,
-        overrides: module.overrides.values().filter_map(|it| override_of(module, it)).collect(),
-        entry_points: chosen.filter_map(|(id, _)| entry_point(module, id, amend)).collect(),
-        structs: structs(module),
-    }
+        overrides: overrides.filter_map(|declaration| override_of(module, declaration)).collect(),
+        entry_points: entry_points.collect::<Result<_>>()?,
+        structs: layouts::structs(module, &mut describer.budget)?,
+        is_complete: true,
+    })
 }
 
 /// Describes a module on its way to a writer. `declared` are its variables as the source has them.
-pub(crate) fn describe_prepared(prepared: &Prepared, declared: &Table<Global>) -> Reflection {
+pub(crate) fn describe_prepared(
+    prepared: &Prepared,
+    declared: &Table<Global>,
+) -> Result<Reflection> {
     let module = prepared.pipeline.module();
     let mut parts = HashMap::new();
     for planes in &prepared.external_textures {
@@ -42,192 +64,127 @@ pub(crate) fn describe_prepared(prepared: &Prepared, declared: &Table<Global>) -
         resource.role = part.map(|&(role, _)| role);
         let origin = declared.get(part.map_or(id, |&(_, texture)| texture));
         resource.declared = origin.and_then(|global| global.binding);
-    });
+    })?;
+    let replaced: HashMap<_, _> = (prepared.converted_builtins.iter())
+        .map(|converted| ((converted.entry_point, converted.location), converted.builtin))
+        .collect();
     for ((id, _), entry_point) in module.entry_points().zip(&mut reflection.entry_points) {
         for input in &mut entry_point.inputs {
-            let mut converted = prepared.converted_builtins.iter();
-            let found = converted.find(|it| it.entry_point == id && it.location == input.location);
-            input.replaces = found.map(|it| it.builtin);
+            input.replaces = replaced.get(&(id, input.location)).copied();
         }
     }
-    reflection
+    Ok(reflection)
 }
 
 fn override_of(module: &sem::Module, declaration: &sem::Override) -> Option<Override> {
     let default = declaration.initializer.and_then(|value| module.exprs.constant(value));
+    let default = default.and_then(|value| module.constants.literal(value));
     Some(Override {
         name: module.names[declaration.name?].to_owned(),
         id: declaration.id,
         ty: declaration.ty.scalar()?,
         has_default: declaration.initializer.is_some(),
-        default: default.and_then(|value| module.constants.literal(value)).map(|it| it.to_f64()),
+        default: default.map(|literal| literal.to_f64()),
     })
 }
 
-fn entry_point(
-    module: &sem::Module,
-    id: FunctionId,
-    amend: &dyn Fn(GlobalId, &mut Resource),
-) -> Option<EntryPoint> {
-    let function = &module.functions[id];
-    let attributes = function.entry_point?;
-    let used = module.reachable([id]);
-    let pairs = sampling::pairs(module, &used.functions);
-    let in_space = |space| {
-        used.globals.iter().map(|&id| &module.globals[id]).filter(move |it| it.space == space)
-    };
-    let (inputs, outputs) = interface(module, function);
-    let clip_distances =
-        outputs.iter().find(|it| it.io.builtin == Some(BuiltinValue::ClipDistances));
-    let override_names = used.overrides.iter().filter_map(|&id| module.overrides[id].name);
-    Some(EntryPoint {
-        name: module.names[function.name].to_owned(),
-        stage: attributes.stage,
-        workgroup_size: (attributes.fixed_workgroup_size())
-            .filter(|_| attributes.stage == Stage::Compute),
-        subgroup_size: attributes.subgroup_size.and_then(sem::Count::fixed),
-        workgroup_bytes: in_space(AddressSpace::Workgroup).map(|it| footprint(module, it)).sum(),
-        inputs: inputs.iter().filter_map(|it| it.varying(module)).collect(),
-        outputs: outputs.iter().filter_map(|it| it.varying(module)).collect(),
-        builtin_inputs: inputs.iter().filter_map(|it| it.io.builtin).collect(),
-        builtin_outputs: outputs.iter().filter_map(|it| it.io.builtin).collect(),
-        clip_distances: clip_distances.and_then(|it| module.types.part_count(it.ty)).unwrap_or(0),
-        depth_mode: outputs.iter().find_map(|it| it.io.depth_mode),
-        resources: resources(module, &used.globals, &pairs, amend),
-        sampler_pairs: (pairs.iter())
-            .filter_map(|&(texture, sampler)| {
-                let texture = module.globals[texture].binding?;
-                Some(SamplerPair { texture, sampler: module.globals[sampler].binding })
-            })
-            .collect(),
-        overrides: override_names.map(|name| module.names[name].to_owned()).collect(),
-        immediates: in_space(AddressSpace::Immediate).next().map(|it| immediates(module, it)),
-    })
+/// Describes entry points, from one reading of the functions that they share.
+struct Describer<'a> {
+    module: &'a sem::Module,
+    amend: &'a dyn Fn(GlobalId, &mut Resource),
+    usage: Usage<'a>,
+    views: Views,
+    pairs: Pairs<'a>,
+    budget: Budget,
+}
+
+impl Describer<'_> {
+    fn entry_point(&mut self, id: FunctionId) -> Result<EntryPoint> {
+        let module = self.module;
+        let function = &module.functions[id];
+        let attributes = function.entry_point.expect("only entry points are described");
+        let (globals, overrides) = self.usage.of(id, &mut self.budget)?;
+        let pairs = self.pairs.of(id, &mut self.budget)?;
+        let in_space = |space| {
+            let globals = globals.iter().map(|&id| &module.globals[id]);
+            globals.filter(move |global| global.space == space)
+        };
+        let (inputs, outputs) = stage_io::leaves(module, function);
+        let clip_distances = (outputs.iter())
+            .find(|output| output.io.builtin == Some(BuiltinValue::ClipDistances))
+            .and_then(|output| module.types.part_count(output.ty));
+        Ok(EntryPoint {
+            name: module.names[function.name].to_owned(),
+            stage: attributes.stage,
+            workgroup_size: (attributes.fixed_workgroup_size())
+                .filter(|_| attributes.stage == Stage::Compute),
+            subgroup_size: attributes.subgroup_size.and_then(sem::Count::fixed),
+            workgroup_bytes: in_space(AddressSpace::Workgroup)
+                .map(|global| footprint(module, global))
+                .sum(),
+            inputs: stage_io::varyings(module, &inputs, &mut self.budget)?,
+            outputs: stage_io::varyings(module, &outputs, &mut self.budget)?,
+            builtin_inputs: stage_io::builtins(&inputs),
+            builtin_outputs: stage_io::builtins(&outputs),
+            clip_distances: clip_distances.unwrap_or(0),
+            depth_mode: outputs.iter().find_map(|output| output.io.depth_mode),
+            resources: self.resources(id, &globals, &pairs)?,
+            sampler_pairs: self.sampler_pairs(&pairs)?,
+            overrides: self.override_names(&overrides)?,
+            immediates: (in_space(AddressSpace::Immediate).next())
+                .map(|global| layouts::immediates(module, global, &mut self.budget))
+                .transpose()?,
+        })
+    }
+
+    fn resources(
+        &mut self,
+        entry_point: FunctionId,
+        globals: &[GlobalId],
+        pairs: &[(GlobalId, GlobalId)],
+    ) -> Result<Vec<Resource>> {
+        let module = self.module;
+        let sampled: BTreeSet<_> = pairs.iter().map(|&(texture, _)| texture).collect();
+        let views = self.views.of(entry_point, &mut self.budget)?;
+        let mut resources = Vec::new();
+        for &id in globals {
+            let global = &module.globals[id];
+            let largest_view = views.get(&id).copied().unwrap_or(0);
+            let kind = ResourceKind::of(module, global, sampled.contains(&id), largest_view);
+            let Some(kind) = kind else { continue };
+            let name = module.names[global.name].to_owned();
+            let ty = module.type_name(global.ty).to_string();
+            self.budget.spend(cost::RESOURCE + cost::of_text(&name) + cost::of_text(&ty))?;
+            let binding = global.binding;
+            let mut resource = Resource { name, binding, declared: binding, role: None, ty, kind };
+            (self.amend)(id, &mut resource);
+            resources.push(resource);
+        }
+        resources.sort_by_key(|resource| resource.binding);
+        Ok(resources)
+    }
+
+    fn sampler_pairs(&mut self, pairs: &[(GlobalId, GlobalId)]) -> Result<Vec<SamplerPair>> {
+        self.budget.spend(cost::SAMPLER_PAIR * pairs.len())?;
+        let binding = |id| self.module.globals[id].binding;
+        let described = pairs.iter().filter_map(|&(texture, sampler)| {
+            Some(SamplerPair { texture: binding(texture)?, sampler: binding(sampler) })
+        });
+        Ok(described.collect())
+    }
+
+    fn override_names(&mut self, overrides: &[OverrideId]) -> Result<Vec<String>> {
+        let module = self.module;
+        let mut names = Vec::new();
+        for name in overrides.iter().filter_map(|&id| module.overrides[id].name) {
+            self.budget.spend(cost::of_text(&module.names[name]))?;
+            names.push(module.names[name].to_owned());
+        }
+        Ok(names)
+    }
 }
 
 fn footprint(module: &sem::Module, global: &Global) -> Option<u64> {
     let size = u64::from(module.types.size_of(global.ty)).next_multiple_of(16);
     module.types.has(global.ty, Traits::CREATION_FIXED).then_some(size)
-}
-
-fn resources(
-    module: &sem::Module,
-    globals: &[GlobalId],
-    pairs: &BTreeSet<(GlobalId, GlobalId)>,
-    amend: &dyn Fn(GlobalId, &mut Resource),
-) -> Vec<Resource> {
-    let sampled: BTreeSet<_> = pairs.iter().map(|&(texture, _)| texture).collect();
-    let resource = |&id: &GlobalId| {
-        let global = &module.globals[id];
-        let mut resource = Resource {
-            kind: ResourceKind::of(module, global, sampled.contains(&id))?,
-            name: module.names[global.name].to_owned(),
-            binding: global.binding,
-            declared: global.binding,
-            role: None,
-            ty: module.type_name(global.ty).to_string(),
-        };
-        amend(id, &mut resource);
-        Some(resource)
-    };
-    let mut resources: Vec<_> = globals.iter().filter_map(resource).collect();
-    resources.sort_by_key(|resource| resource.binding);
-    resources
-}
-
-/// One input or output.
-struct Leaf {
-    name: Option<Symbol>,
-    ty: TypeId,
-    io: Io,
-}
-
-impl Leaf {
-    fn varying(&self, module: &sem::Module) -> Option<Varying> {
-        let interpolation = self.io.interpolation;
-        let kind = interpolation.map_or(InterpolationKind::Perspective, |it| it.kind);
-        let usual =
-            if kind == InterpolationKind::Flat { Sampling::First } else { Sampling::Center };
-        Some(Varying {
-            location: self.io.location?,
-            name: self.name.map(|name| module.names[name].to_owned()),
-            blend_src: self.io.blend_src,
-            scalar: self.ty.scalar()?,
-            components: self.ty.width()?,
-            interpolation: kind,
-            sampling: interpolation.and_then(|it| it.sampling).unwrap_or(usual),
-            replaces: None,
-        })
-    }
-}
-
-/// The inputs and the outputs, with structs taken apart.
-fn interface(module: &sem::Module, function: &Function) -> (Vec<Leaf>, Vec<Leaf>) {
-    let leaves = |name, ty, io| match module.types.as_struct(ty) {
-        Some(definition) => (definition.members.iter())
-            .map(|member| Leaf { name: Some(member.name), ty: member.ty, io: member.io })
-            .collect(),
-        None => vec![Leaf { name, ty, io }],
-    };
-    let inputs = function.params.iter().flat_map(|param| {
-        let local = function.locals[param.local];
-        leaves(Some(local.name), local.ty, param.io)
-    });
-    (inputs.collect(), leaves(None, function.result, function.result_io))
-}
-
-fn immediates(module: &sem::Module, global: &Global) -> Immediates {
-    let types = &module.types;
-    let mut slots = BTreeSet::new();
-    let mut pending = vec![(global.ty, 0)];
-    while let Some((ty, offset)) = pending.pop() {
-        if let Some(definition) = types.as_struct(ty) {
-            pending.extend(definition.members.iter().map(|it| (it.ty, offset + it.offset)));
-        } else if let Some((element, count)) = types.indexed(ty) {
-            let stride = types.stride_of(element);
-            pending
-                .extend((0..count.fixed().unwrap_or(0)).map(|at| (element, offset + at * stride)));
-        } else {
-            slots.insert(offset / 4);
-        }
-    }
-    Immediates {
-        name: module.names[global.name].to_owned(),
-        ty: module.type_name(global.ty).to_string(),
-        size: types.size_of(global.ty),
-        slots: slots.into_iter().collect(),
-    }
-}
-
-fn structs(module: &sem::Module) -> Vec<Struct> {
-    let types = &module.types;
-    let mut is_shared = vec![false; types.bound()];
-    let buffers = module.globals.values().filter(|global| global.space.is_host_shared());
-    let mut pending: Vec<_> = buffers.map(|global| global.ty).collect();
-    while let Some(ty) = pending.pop() {
-        if !std::mem::replace(&mut is_shared[ty.index()], true) {
-            match types.get(ty) {
-                Type::Struct(id) => pending.extend(types[id].members.iter().map(|it| it.ty)),
-                Type::Array { element, .. } => pending.push(element),
-                _ => {}
-            }
-        }
-    }
-
-    let member = |member: &sem::Member| Member {
-        name: module.names[member.name].to_owned(),
-        ty: module.type_name(member.ty).to_string(),
-        offset: member.offset,
-        size: types.size_of(member.ty),
-        stride: (types.indexed(member.ty).filter(|_| !member.ty.is_vector()))
-            .map(|(element, _)| types.stride_of(element)),
-    };
-    (types.structs().filter(|(ty, _)| is_shared[ty.index()]))
-        .map(|(ty, definition)| Struct {
-            name: module.names[definition.name].to_owned(),
-            size: types.size_of(ty),
-            align: types.align_of(ty),
-            members: definition.members.iter().map(member).collect(),
-        })
-        .collect()
 }

@@ -4,9 +4,16 @@
 //! [`Request::reflect`](crate::Request::reflect) describes a translation, with overrides
 //! substituted, resources moved, and the resources and inputs that transforms added.
 
+mod cost;
 mod describe;
+mod layouts;
+mod origins;
 mod resource;
 mod sampling;
+mod sets;
+mod stage_io;
+mod usage;
+mod views;
 
 pub(crate) use describe::{describe, describe_prepared};
 pub use resource::{BufferKind, Resource, ResourceKind, Role, SampleType};
@@ -30,9 +37,24 @@ pub struct Reflection {
     pub entry_points: Vec<EntryPoint>,
     /// The structs in buffers and immediates, each after those that it holds.
     pub structs: Vec<Struct>,
+    /// False if [`Module::reflect`](crate::Module::reflect) met a limit, and so has listed nothing.
+    /// Every other call gives an error there.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_true"))]
+    pub is_complete: bool,
+}
+
+#[cfg(feature = "serde")]
+fn is_true(flag: &bool) -> bool {
+    *flag
 }
 
 impl Reflection {
+    /// What stands for a description that is past a limit.
+    pub(crate) fn incomplete(extensions: Extensions) -> Reflection {
+        let (overrides, entry_points, structs) = Default::default();
+        Reflection { extensions, overrides, entry_points, structs, is_complete: false }
+    }
+
     /// The entry point called `name`.
     pub fn entry_point(&self, name: &str) -> Option<&EntryPoint> {
         self.entry_points.iter().find(|entry_point| entry_point.name == name)

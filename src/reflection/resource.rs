@@ -53,7 +53,8 @@ pub enum ResourceKind {
     Buffer {
         /// Which of those.
         buffer: BufferKind,
-        /// The fewest bytes that may be bound. A runtime-sized array counts one element.
+        /// The fewest bytes that may be bound. A runtime-sized array counts one element, and a
+        /// `buffer` must hold the largest view that the entry point takes of it.
         min_size: u32,
     },
     /// A sampler.
@@ -118,8 +119,14 @@ pub enum SampleType {
 
 impl ResourceKind {
     /// What `global` is, if it is a resource.
-    pub(super) fn of(module: &sem::Module, global: &Global, is_sampled: bool) -> Option<Self> {
-        let buffer = |buffer| Self::Buffer { buffer, min_size: module.types.size_of(global.ty) };
+    pub(super) fn of(
+        module: &sem::Module,
+        global: &Global,
+        is_sampled: bool,
+        largest_view: u32,
+    ) -> Option<Self> {
+        let min_size = module.types.size_of(global.ty).max(largest_view);
+        let buffer = |buffer| Self::Buffer { buffer, min_size };
         Some(match (global.space, module.types.get(global.ty)) {
             (AddressSpace::Uniform, _) => buffer(BufferKind::Uniform),
             (AddressSpace::Storage, _) if global.access.can_write() => buffer(BufferKind::Storage),

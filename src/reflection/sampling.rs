@@ -1,87 +1,157 @@
 //! Finds which textures meet which samplers, through parameters and `let`s.
 
-use std::collections::{BTreeSet, HashMap};
-
 use smalt_resolver::sem::{
-    self, ExprId, ExprKind, Function, FunctionId, GlobalId, LocalId, Stmt, TextureArgs, Traits,
+    self, ExprId, ExprKind, Function, FunctionId, GlobalId, TextureArgs, Type, Uses, index_of,
 };
+use smalt_transforms::{Budget, Result};
 
-/// Where a function gets a texture or sampler from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Origin {
-    Global(GlobalId),
-    Param(usize),
+use super::origins::{Origin, Origins};
+use super::sets::{SetId, Sets, keep_distinct};
+
+/// A variable, and a set of its partners: the samplers that a texture meets, or the reverse.
+type Meeting = (GlobalId, SetId);
+
+pub(super) struct Pairs<'a> {
+    module: &'a sem::Module,
+    partners: Sets<GlobalId>,
+    meetings: Sets<Meeting>,
+    of_function: Vec<Summary>,
 }
 
-type Pairs = BTreeSet<(Origin, Origin)>;
+/// What meets in a function and its callees.
+#[derive(Clone, Default)]
+struct Summary {
+    /// The meetings that do not depend on the arguments.
+    meetings: SetId,
+    /// The variables that each parameter meets.
+    partners_of_params: Vec<SetId>,
+    /// The positions of the parameters that meet each other.
+    param_pairs: Vec<(usize, usize)>,
+}
 
-/// The (texture, sampler) pairs in `functions`, each of which comes after those that it calls.
-pub(super) fn pairs(
-    module: &sem::Module,
-    functions: &[FunctionId],
-) -> BTreeSet<(GlobalId, GlobalId)> {
-    let mut settled = BTreeSet::new();
-    // The pairs of each function that depend on its arguments.
-    let mut open: HashMap<FunctionId, Pairs> = HashMap::new();
-    for &id in functions {
-        let mut found = pairs_of(module, &module.functions[id], &open);
-        found.retain(|&pair| match pair {
-            (Origin::Global(texture), Origin::Global(sampler)) => {
-                settled.insert((texture, sampler));
-                false
+/// A [`Summary`] while it is gathered.
+#[derive(Default)]
+struct Draft {
+    meetings: Vec<Meeting>,
+    meetings_of_callees: Vec<SetId>,
+    partners_of_params: Vec<Vec<SetId>>,
+    param_pairs: Vec<(usize, usize)>,
+}
+
+impl Draft {
+    fn add_partners(&mut self, origin: Origin, partners: SetId) {
+        match origin {
+            _ if partners == SetId::EMPTY => {}
+            Origin::Global(global) => self.meetings.push((global, partners)),
+            Origin::Param(position) => self.partners_of_params[position].push(partners),
+        }
+    }
+
+    fn add_pair(&mut self, pair: Option<(Origin, Origin)>, singletons: &[SetId]) {
+        match pair {
+            Some((Origin::Param(first), Origin::Param(second))) => {
+                self.param_pairs.push((first, second));
             }
-            _ => true,
+            Some((other, Origin::Global(global)) | (Origin::Global(global), other)) => {
+                self.add_partners(other, singletons[index_of(global)]);
+            }
+            None => {}
+        }
+    }
+}
+
+impl<'a> Pairs<'a> {
+    /// Each of `functions` must come after those that it calls.
+    pub fn new(
+        module: &'a sem::Module,
+        functions: &[FunctionId],
+        budget: &mut Budget,
+    ) -> Result<Self> {
+        let of_function = vec![Summary::default(); module.functions.bound()];
+        let mut pairs = Pairs { module, partners: Sets::new(), meetings: Sets::new(), of_function };
+        if !module.globals.iter().any(|(id, _)| is_sampler(module, id)) {
+            return Ok(pairs);
+        }
+        let globals = module.globals.all_ids();
+        let singletons: Vec<_> = globals.map(|id| pairs.partners.add(vec![id], vec![])).collect();
+        for &id in functions {
+            let draft = pairs.draft(&module.functions[id], &singletons, budget)?;
+            pairs.of_function[index_of(id)] = pairs.summarize(draft);
+        }
+        Ok(pairs)
+    }
+
+    /// The (texture, sampler) pairs, in order.
+    pub fn of(
+        &mut self,
+        entry_point: FunctionId,
+        budget: &mut Budget,
+    ) -> Result<Vec<(GlobalId, GlobalId)>> {
+        let set = self.of_function[index_of(entry_point)].meetings;
+        let meetings = self.meetings.list(vec![set], budget)?;
+        let mut pairs = Vec::new();
+        for of_one_variable in meetings.chunk_by(|first, second| first.0 == second.0) {
+            let (variable, _) = of_one_variable[0];
+            let sets = of_one_variable.iter().map(|&(_, partners)| partners).collect();
+            for partner in self.partners.list(sets, budget)? {
+                let is_reversed = is_sampler(self.module, variable);
+                pairs.push(if is_reversed { (partner, variable) } else { (variable, partner) });
+            }
+        }
+        keep_distinct(&mut pairs);
+        Ok(pairs)
+    }
+
+    fn draft(
+        &self,
+        function: &Function,
+        singletons: &[SetId],
+        budget: &mut Budget,
+    ) -> Result<Draft> {
+        let (origins, exprs) = (Origins::new(function), &function.exprs);
+        let pair = |first: ExprId, second: ExprId| origins.of(first).zip(origins.of(second));
+        let partners_of_params = vec![Vec::new(); function.params.len()];
+        let mut draft = Draft { partners_of_params, ..Draft::default() };
+        let mut calls = Vec::new();
+        function.walk_exprs_using(Uses::TEXTURE_CALL | Uses::CALL, |_, expr| match expr.kind {
+            ExprKind::Builtin { builtin, args } => {
+                if let Some(texture) = self.module.texture_of_call(exprs, &exprs[args]) {
+                    let args = TextureArgs::new(builtin, texture, &exprs[args]);
+                    let sampled = args.sampler.and_then(|sampler| pair(args.texture, sampler));
+                    draft.add_pair(sampled, singletons);
+                }
+            }
+            ExprKind::Call { function: callee, args } => calls.push((callee, &exprs[args])),
+            _ => {}
         });
-        open.insert(id, found);
-    }
-    settled
-}
 
-fn pairs_of(module: &sem::Module, function: &Function, open: &HashMap<FunctionId, Pairs>) -> Pairs {
-    let exprs = &function.exprs;
-    let params = function.params.iter().enumerate();
-    let mut locals: HashMap<_, _> = params.map(|(at, it)| (it.local, Origin::Param(at))).collect();
-    function.stmts.walk(function.body, &mut |_, stmt| {
-        if let Stmt::Let { local, value } = *stmt
-            && module.types.has(exprs.ty(value), Traits::HANDLE)
-            && let Some(origin) = origin_of(function, &locals, value)
-        {
-            locals.insert(local, origin);
-        }
-    });
-
-    let origin = |value| origin_of(function, &locals, value);
-    let mut pairs = Pairs::new();
-    function.walk_exprs(|_, expr| match expr.kind {
-        ExprKind::Builtin { builtin, args } => {
-            if let Some(texture) = module.texture_of_call(exprs, &exprs[args]) {
-                let args = TextureArgs::new(builtin, texture, &exprs[args]);
-                pairs.extend(origin(args.texture).zip(args.sampler.and_then(origin)));
+        for (callee, args) in calls {
+            let callee = &self.of_function[index_of(callee)];
+            draft.meetings_of_callees.push(callee.meetings);
+            for (&arg, &partners) in args.iter().zip(&callee.partners_of_params) {
+                if let Some(origin) = origins.of(arg) {
+                    draft.add_partners(origin, partners);
+                }
+            }
+            budget.spend(callee.param_pairs.len())?;
+            for &(first, second) in &callee.param_pairs {
+                draft.add_pair(pair(args[first], args[second]), singletons);
             }
         }
-        ExprKind::Call { function: callee, args } => {
-            let passed = |inner| match inner {
-                Origin::Param(position) => origin(exprs[args][position]),
-                global => Some(global),
-            };
-            let inner = open[&callee].iter();
-            pairs.extend(
-                inner.filter_map(|&(texture, sampler)| passed(texture).zip(passed(sampler))),
-            );
+        Ok(draft)
+    }
+
+    fn summarize(&mut self, mut draft: Draft) -> Summary {
+        keep_distinct(&mut draft.param_pairs);
+        let partners = draft.partners_of_params.into_iter();
+        Summary {
+            meetings: self.meetings.add(draft.meetings, draft.meetings_of_callees),
+            partners_of_params: partners.map(|sets| self.partners.add(Vec::new(), sets)).collect(),
+            param_pairs: draft.param_pairs,
         }
-        _ => {}
-    });
-    pairs
+    }
 }
 
-fn origin_of(
-    function: &Function,
-    locals: &HashMap<LocalId, Origin>,
-    value: ExprId,
-) -> Option<Origin> {
-    match function.exprs[function.exprs.unwrap_load(value)].kind {
-        ExprKind::Global(global) => Some(Origin::Global(global)),
-        ExprKind::Local(local) => locals.get(&local).copied(),
-        _ => None,
-    }
+fn is_sampler(module: &sem::Module, global: GlobalId) -> bool {
+    matches!(module.types.get(module.globals[global].ty), Type::Sampler { .. })
 }

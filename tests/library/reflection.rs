@@ -1,4 +1,4 @@
-use smalt::reflection::{BuiltinValue, Reflection, ResourceKind, Role, SampleType};
+use smalt::reflection::{BuiltinValue, EntryPoint, Reflection, ResourceKind, Role, SampleType};
 use smalt::{BindingPoint, Module, Request};
 
 use crate::options;
@@ -57,9 +57,10 @@ fn samplers_are_traced_through_parameters_and_lets() {
             return inner(s, a) + outer(b) + textureLoad(loaded, vec2u(), 0);
         }";
     let main = Module::new(source).unwrap().reflect().entry_points.remove(0);
-    let pairs: Vec<_> = main.sampler_pairs.iter().map(|it| (it.texture, it.sampler)).collect();
+    let pairs: Vec<_> =
+        main.sampler_pairs.iter().map(|pair| (pair.texture, pair.sampler)).collect();
     assert_eq!(pairs, [(point(0, 0), Some(point(1, 0))), (point(0, 1), Some(point(1, 1)))]);
-    let sample_types = main.resources.iter().filter_map(|it| match it.kind {
+    let sample_types = main.resources.iter().filter_map(|resource| match resource.kind {
         ResourceKind::Texture { sample_type, .. } => Some(sample_type),
         _ => None,
     });
@@ -107,7 +108,8 @@ fn a_translation_shows_what_transforms_added_and_moved() {
         "entry_point_name": "renamed"
     }"#;
     let main = translated(source, json).entry_points.remove(0);
-    let resources = main.resources.iter().map(|it| (it.binding.unwrap(), it.declared, it.role));
+    let resources =
+        main.resources.iter().map(|part| (part.binding.unwrap(), part.declared, part.role));
     let expected = [
         (point(0, 0), Some(point(0, 4)), Some(Role::Plane0)),
         (point(0, 5), Some(point(0, 4)), Some(Role::Plane1)),
@@ -122,4 +124,134 @@ fn a_translation_shows_what_transforms_added_and_moved() {
         (9, Some(BuiltinValue::Position))
     );
     assert_eq!((main.name.as_str(), main.builtin_inputs.len()), ("renamed", 0));
+}
+
+fn min_sizes(entry_point: &EntryPoint) -> Vec<u32> {
+    let sizes = entry_point.resources.iter().filter_map(|resource| match resource.kind {
+        ResourceKind::Buffer { min_size, .. } => Some(min_size),
+        _ => None,
+    });
+    sizes.collect()
+}
+
+#[test]
+fn a_buffer_must_hold_its_largest_view() {
+    let source = "
+        struct Tail { count: u32, items: array<vec3f> }
+        @group(0) @binding(0) var<storage, read_write> a: buffer;
+        @group(0) @binding(1) var<storage> b: buffer;
+        @group(0) @binding(2) var<storage> sized: buffer<64>;
+        fn inner(at: u32, p: ptr<storage, buffer>) -> u32 {
+            let same = &*p;
+            return bufferArrayView<Tail>(same, at, at).count + *bufferView<u32>(p, at);
+        }
+        fn outer(p: ptr<storage, buffer>, at: u32) -> u32 { return inner(at, p); }
+        @compute @workgroup_size(1) fn large(@builtin(local_invocation_index) at: u32) {
+            (*bufferView<array<vec4u, 100>>(&a, at))[at] = vec4(outer(&b, at));
+            *bufferView<u32>(&a, 0) = outer(&sized, at);
+        }
+        @compute @workgroup_size(1) fn small() {
+            let p = &a;
+            *bufferView<vec2u>(p, 0) = vec2(*bufferView<u32>(&b, 0));
+        }";
+    for reflection in [Module::new(source).unwrap().reflect(), translated(source, "{}")] {
+        assert_eq!(min_sizes(reflection.entry_point("large").unwrap()), [1600, 32, 64]);
+        assert_eq!(min_sizes(reflection.entry_point("small").unwrap()), [8, 4]);
+    }
+}
+
+/// The text that `item` gives for each number below `count`.
+fn each(count: usize, item: impl Fn(usize) -> String) -> String {
+    (0..count).map(item).collect()
+}
+
+fn uniforms(count: usize) -> String {
+    each(count, |i| format!("@group(0) @binding({i}) var<uniform> v{i}: f32;"))
+}
+
+/// Searching the chain for each entry point would pass the budget.
+#[test]
+fn entry_points_share_the_search_of_a_long_chain() {
+    let source = [
+        uniforms(40),
+        "fn g0() {}".into(),
+        each(3000, |i| format!("fn g{}() {{ g{i}(); _ = v{}; }}", i + 1, i % 40)),
+        each(3000, |i| format!("@fragment fn e{i}() {{ g{i}(); }}")),
+    ];
+    let reflection = Module::new(&source.concat()).unwrap().try_reflect().unwrap();
+    let counts = reflection.entry_points.iter().map(|entry_point| entry_point.resources.len());
+    assert!(counts.eq((0..3000).map(|i| i.min(40))));
+}
+
+#[test]
+fn sampler_pairs_gather_along_a_long_chain() {
+    let params = "(t: texture_2d<f32>, s: sampler)";
+    let source = [
+        "@group(0) @binding(0) var z: sampler;".into(),
+        format!("fn k0{params} {{ _ = textureSample(t, s, vec2f()); }}"),
+        each(4000, |i| format!("@group(1) @binding({i}) var t{i}: texture_2d<f32>;")),
+        each(4000, |i| format!("fn k{}{params} {{ k{i}(t, s); k{i}(t{i}, s); }}", i + 1)),
+        "@fragment fn main() { k4000(t0, z); }".into(),
+    ];
+    let reflection = Module::new(&source.concat()).unwrap().try_reflect().unwrap();
+    let pairs = reflection.entry_points[0].sampler_pairs.iter();
+    let expected = (0..4000).map(|binding| (point(1, binding), Some(point(0, 0))));
+    assert!(pairs.map(|pair| (pair.texture, pair.sampler)).eq(expected));
+}
+
+#[test]
+fn overrides_count_through_initializers_and_sizes() {
+    let source = "
+        override a = 1u; override b = a; override c = 1u; override d = 1u; override unused = 1u;
+        var<private> p = b;
+        var<workgroup> w: array<u32, c + 1>;
+        fn f() { w[0] = p; }
+        @compute @workgroup_size(d * 2) fn main() { f(); }";
+    let main = Module::new(source).unwrap().reflect().entry_points.remove(0);
+    assert_eq!(main.overrides, ["a", "b", "c", "d"]);
+}
+
+#[test]
+fn a_huge_answer_is_refused() {
+    let entry_points = |text: &str| each(1000, |i| format!("@fragment fn e{i}{text}"));
+    let name = "N".repeat(100_000);
+    let shapes = [
+        [
+            uniforms(1000),
+            format!("fn f() {{ {} }}", each(1000, |i| format!("_ = v{i};"))),
+            entry_points("() { f(); }"),
+        ],
+        [
+            "struct S {".into(),
+            each(1000, |i| format!("@location({i}) m{i}: f32,")) + "}",
+            entry_points("(s: S) {}"),
+        ],
+        [
+            format!("override {name} = 1;"),
+            format!("override o = {name};"),
+            entry_points("() { _ = o; }"),
+        ],
+        [
+            format!("struct {name} {{ a: f32 }} alias A = {name};"),
+            format!("struct S {{ {} }}", each(1000, |i| format!("m{i}: A,"))),
+            "@group(0) @binding(0) var<storage> s: S;".into(),
+        ],
+    ];
+    for shape in shapes {
+        let module = Module::new(&shape.concat()).unwrap();
+        assert!(module.try_reflect().unwrap_err().to_string().contains("limit"));
+        let reflection = module.reflect();
+        assert!(!reflection.is_complete && reflection.entry_points.is_empty());
+    }
+}
+
+#[test]
+fn the_slots_of_huge_immediate_data_are_not_listed() {
+    let source = [
+        "struct S0 { a: f32 }".into(),
+        each(22, |i| format!("struct S{} {{ a: S{i}, b: S{i} }}", i + 1)),
+        "var<immediate> s: S22; @fragment fn main() { _ = &s; }".into(),
+    ];
+    let error = Module::new(&source.concat()).and_then(|module| module.try_reflect()).unwrap_err();
+    assert!(error.to_string().contains("4096 bytes"), "{error}");
 }

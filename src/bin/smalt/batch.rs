@@ -179,7 +179,8 @@ fn translate(job: &Job, request: Request<'_>, options: &Options) -> Result<Reply
             if job.entry_point.is_some() || has_overrides {
                 Reply::success(module.check_pipeline(request)?).0
             } else {
-                let reflection = (job.reflect == Some(true)).then(|| module.reflect());
+                let reflection = (job.reflect == Some(true)).then(|| module.try_reflect());
+                let reflection = reflection.transpose()?;
                 let diagnostics = module.warnings().messages();
                 Reply { ok: true, diagnostics, reflection, ..Reply::default() }
             }

@@ -34,7 +34,7 @@ fn reflect(
     let is_plain = args.options.is_empty() && args.pipeline.overrides.is_empty();
     let request = args.pipeline.request(options).reflect(true);
     Ok(match (args.format, &args.pipeline.entry_point) {
-        (None, None) if is_plain => Some(module.reflect()),
+        (None, None) if is_plain => Some(module.try_reflect()?),
         (None, Some(name)) if is_plain => Some(module.reflect_entry_point(name)?),
         (None | Some(Format::Spirv | Format::Spvasm), _) => module.to_spirv(request)?.reflection,
         (Some(Format::Hlsl), _) => module.to_hlsl(request)?.reflection,

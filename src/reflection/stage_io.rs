@@ -1,0 +1,61 @@
+//! An entry point's inputs and outputs.
+
+use smalt_resolver::sem::{self, Function, Io, Symbol, TypeId};
+use smalt_transforms::{Budget, Result};
+
+use super::{BuiltinValue, InterpolationKind, Sampling, Varying, cost};
+
+/// One input or output.
+pub(super) struct Leaf {
+    name: Option<Symbol>,
+    pub ty: TypeId,
+    pub io: Io,
+}
+
+/// The inputs and the outputs, with structs taken apart.
+pub(super) fn leaves(module: &sem::Module, function: &Function) -> (Vec<Leaf>, Vec<Leaf>) {
+    let leaves = |name, ty, io| match module.types.as_struct(ty) {
+        Some(definition) => (definition.members.iter())
+            .map(|member| Leaf { name: Some(member.name), ty: member.ty, io: member.io })
+            .collect(),
+        None => vec![Leaf { name, ty, io }],
+    };
+    let inputs = function.params.iter().flat_map(|param| {
+        let local = function.locals[param.local];
+        leaves(Some(local.name), local.ty, param.io)
+    });
+    (inputs.collect(), leaves(None, function.result, function.result_io))
+}
+
+pub(super) fn builtins(leaves: &[Leaf]) -> Vec<BuiltinValue> {
+    leaves.iter().filter_map(|leaf| leaf.io.builtin).collect()
+}
+
+pub(super) fn varyings(
+    module: &sem::Module,
+    leaves: &[Leaf],
+    budget: &mut Budget,
+) -> Result<Vec<Varying>> {
+    let mut varyings = Vec::new();
+    for varying in leaves.iter().filter_map(|leaf| varying(module, leaf)) {
+        budget.spend(cost::VARYING + varying.name.as_deref().map_or(0, cost::of_text))?;
+        varyings.push(varying);
+    }
+    Ok(varyings)
+}
+
+fn varying(module: &sem::Module, leaf: &Leaf) -> Option<Varying> {
+    let interpolation = leaf.io.interpolation;
+    let kind = interpolation.map_or(InterpolationKind::Perspective, |given| given.kind);
+    let usual = if kind == InterpolationKind::Flat { Sampling::First } else { Sampling::Center };
+    Some(Varying {
+        location: leaf.io.location?,
+        name: leaf.name.map(|name| module.names[name].to_owned()),
+        blend_src: leaf.io.blend_src,
+        scalar: leaf.ty.scalar()?,
+        components: leaf.ty.width()?,
+        interpolation: kind,
+        sampling: interpolation.and_then(|given| given.sampling).unwrap_or(usual),
+        replaces: None,
+    })
+}
