@@ -35,9 +35,9 @@ pub use module::Module;
 pub use output::Output;
 pub use report::{Error, Message, MessageNote, Place, Report};
 pub use request::Request;
-pub use smalt_lang::{Diagnostic, Note, Severity, Span, Style};
-pub use smalt_resolver::ImplicitLod;
+pub use smalt_lang::{Diagnostic, LineIndex, Location, Note, Severity, Span, Style, ast};
 pub use smalt_resolver::sem::{self, BindingPoint, Extension, Extensions};
+pub use smalt_resolver::{ImplicitLod, OverrideValues, evaluate};
 pub use smalt_transforms as transforms;
 #[cfg(feature = "wgsl")]
 pub use smalt_writers::testing;

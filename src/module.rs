@@ -44,8 +44,8 @@ impl Module {
         Module::with_options(source, &Options::default())
     }
 
-    /// Checks a shader under `options.extensions` and `options.implicit_lod`. The other options
-    /// count only in a [`Request`].
+    /// Checks a shader under `options.extensions` and `options.implicit_lod`. Every translation keeps
+    /// to those two, and the other options count only in a [`Request`].
     pub fn with_options<'a>(
         source: impl Into<Source<'a>>,
         options: &Options,
@@ -112,7 +112,9 @@ impl Module {
         &self.sem
     }
 
-    fn source(&self) -> Source<'_> {
+    /// Its text, which gives the [place](Source::place) of a span and the
+    /// [syntax tree](Source::parse).
+    pub fn source(&self) -> Source<'_> {
         Source::new(&self.path, &self.text)
     }
 

@@ -155,7 +155,7 @@ pub struct Place {
 }
 
 impl Place {
-    fn new(lines: &LineIndex<'_>, span: Span) -> Place {
+    pub(crate) fn new(lines: &LineIndex<'_>, span: Span) -> Place {
         let (start, end) = (lines.location(span.start), lines.location(span.end));
         Place {
             line: start.line,

@@ -1,5 +1,10 @@
 //! A shader's text, with the name that messages call it by.
 
+use smalt_lang::ast::Ast;
+use smalt_lang::{LineIndex, Span};
+
+use crate::{Error, Place, Report};
+
 /// WGSL text. Any `&str` or `&String` converts to one, named `shader.wgsl`.
 #[derive(Clone, Copy, Debug)]
 pub struct Source<'a> {
@@ -21,6 +26,30 @@ impl<'a> Source<'a> {
     /// The WGSL.
     pub fn text(&self) -> &'a str {
         self.text
+    }
+
+    /// The line and column of a span. Code that a transform made has none.
+    ///
+    /// It reads the whole text, so for many spans make one [`LineIndex`].
+    pub fn place(&self, span: Span) -> Option<Place> {
+        let is_in_text = span != Span::NONE && self.text.get(span.range()).is_some();
+        is_in_text.then(|| Place::new(&LineIndex::new(self.text), span))
+    }
+
+    /// Its syntax tree, for a lint. Only the syntax is checked.
+    ///
+    /// ```
+    /// use smalt::ast::DeclarationKind;
+    ///
+    /// let source = smalt::Source::from("const limit = 4;\nalias colour = vec4f;");
+    /// let ast = source.parse()?;
+    /// let DeclarationKind::Alias { name, .. } = ast.declarations[1].kind else { panic!() };
+    /// assert_eq!(&ast.names[name.symbol], "colour");
+    /// assert_eq!(source.place(name.span).map(|place| (place.line, place.column)), Some((2, 7)));
+    /// # Ok::<(), smalt::Error>(())
+    /// ```
+    pub fn parse(&self) -> Result<Ast, Error> {
+        smalt_lang::parse(self.text).map_err(|errors| Report::new(*self, errors))
     }
 }
 

@@ -1,4 +1,9 @@
 //! The syntax tree. Nodes live in arenas, so a tree of any depth is dropped without recursion.
+//!
+//! It has what the semantic module resolves away: `const`s, aliases, assertions and attributes,
+//! each with its place. It follows WGSL's grammar, so it gains variants as WGSL does.
+
+#![allow(missing_docs, reason = "most nodes and fields have the names that WGSL's grammar gives")]
 
 use std::marker::PhantomData;
 use std::ops::Index;

@@ -1,6 +1,5 @@
 //! WGSL as text: spans and diagnostics, tokens, the grammar and the syntax tree.
 
-#[doc(hidden)]
 pub mod ast;
 mod build;
 mod diagnostic;

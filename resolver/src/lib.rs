@@ -3,17 +3,25 @@
 mod analysis;
 mod builtins;
 mod eval;
+mod fold;
+mod import;
 mod keywords;
 mod options;
 mod overrides;
 mod resolve;
+mod rules;
 pub mod sem;
 mod wording;
 
+pub use fold::evaluate;
+#[doc(hidden)]
+pub use fold::with_valid_constants;
+pub use import::{Item, import};
 pub use options::{ImplicitLod, ResolveOptions};
 pub use overrides::{OverrideValues, substitute_overrides};
 use resolve::Resolver;
-use sem::{FunctionId, GlobalId, Module, Span, TypeId};
+pub use rules::{check, check_with_binding_classes};
+use sem::{Module, Span};
 use smalt_lang::{Diagnostic, Severity, limits};
 
 /// A valid shader.
@@ -57,40 +65,4 @@ fn in_reading_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
         diagnostics.push(Diagnostic::new(Severity::Info, Span::NONE, message));
     }
     diagnostics
-}
-
-/// A declaration of a module, as imported text sees it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Item {
-    /// A type.
-    Type(TypeId),
-    /// A module-scope variable.
-    Global(GlobalId),
-    /// A function.
-    Function(FunctionId),
-    /// A constant.
-    Const(sem::ConstId),
-}
-
-/// Adds the declarations in `source` to `module`, and returns them in source order.
-///
-/// The text sees WGSL's predeclared names and those in `known`, and none of the module's own, so
-/// nothing that a user declares can change its meaning. Every extension is on. Uniformity, alias
-/// and stage rules are not checked.
-///
-/// # Errors
-///
-/// The first error in the text, as an internal one.
-pub fn import(
-    module: &mut Module,
-    source: &str,
-    known: &[(&str, Item)],
-) -> Result<Vec<Item>, Diagnostic> {
-    let imported = smalt_lang::parse(source)
-        .and_then(|ast| Resolver::new(&ast, module, &ResolveOptions::default()).import(known));
-    imported.map_err(|errors| {
-        let place = errors[0].span.map_or("", |span| &source[span.range()]);
-        Diagnostic::internal(format!("in imported WGSL, at `{place}`: {}", errors[0].message))
-    })
 }

@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smalt_lang::Diagnostic;
 
-use crate::eval::{Argument, Evaluator, Operation, check_buffer_size};
+use crate::eval::check_buffer_size;
+use crate::fold::Application;
 use crate::resolve::{check_subgroup_size, check_value_size};
 use crate::sem::*;
 use crate::wording::did_you_mean;
@@ -53,6 +54,11 @@ impl OverrideValues {
             }
         }
         Ok(result)
+    }
+
+    /// The value that an override is given, if it is given one.
+    pub fn get(&self, id: OverrideId) -> Option<Literal> {
+        self.0.get(&id).copied()
     }
 }
 
@@ -193,9 +199,8 @@ impl Substitution<'_> {
         for root in stmt.exprs() {
             self.fold(exprs, root)?;
         }
-        if let Stmt::Update { current, op, value } = stmt {
-            let args = [current, value].map(|it| argument(exprs, it));
-            Operation::Binary(op).check(self.module, &args, args[0].ty).map_err(failure(span))?;
+        if let Some(update) = Application::of_stmt(exprs, stmt) {
+            update.fold(self.module).map_err(failure(span))?;
         }
         Ok(())
     }
@@ -233,17 +238,8 @@ impl Substitution<'_> {
     /// Evaluates or checks one node whose operands have been folded.
     #[inline(never)]
     fn evaluate(&mut self, exprs: &Exprs, id: ExprId) -> Checked<Option<ConstId>> {
-        let Expr { kind, ty } = exprs[id];
-        let Some(operation) = Operation::of(kind) else { return Ok(None) };
-        let mut args = SmallVec::<[Argument; 4]>::new();
-        exprs.for_each_operand(id, |operand| args.push(argument(exprs, operand)));
-        let outcome = match args.iter().map(|it| it.value).collect::<Option<SmallVec<[_; 4]>>>() {
-            Some(values) if operation.is_const() => {
-                Evaluator::new(self.module).fold(operation, &values, ty).map(Some)
-            }
-            _ => operation.check(self.module, &args, ty).map(|()| None),
-        };
-        outcome.map_err(failure(exprs.span(id)))
+        let Some(node) = Application::of_expr(exprs, id) else { return Ok(None) };
+        node.fold(self.module).map_err(failure(exprs.span(id)))
     }
 
     fn fix_size(&mut self, ty: TypeId) -> Checked<TypeId> {
@@ -275,8 +271,4 @@ impl Substitution<'_> {
             ))),
         }
     }
-}
-
-fn argument(exprs: &Exprs, id: ExprId) -> Argument {
-    Argument { ty: exprs.ty(id), value: exprs.constant(id) }
 }

@@ -2,6 +2,13 @@
 
 use std::fmt::Display;
 
+use smalt_lang::{Diagnostic, Span};
+
+/// An error about something at `span` that clashes with what is at `first`.
+pub(crate) fn clash(span: Span, first: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(span, message).with_note(first, "the other is here")
+}
+
 /// "`a`, `b` or `c`"
 pub(crate) fn one_of(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items: Vec<_> = items.into_iter().map(|item| format!("`{item}`")).collect();

@@ -83,3 +83,13 @@ fn a_request_runs_its_own_transforms_before_the_targets() {
     assert!(position("substitute_overrides") < position("flip_y"));
     assert!(position("flip_y") < position("clamp_indices"));
 }
+
+#[test]
+fn a_module_remembers_that_it_samples_level_zero() {
+    let source = "@group(0) @binding(0) var t: texture_2d<f32>;
+        @group(0) @binding(1) var s: sampler;
+        @vertex fn main() -> @builtin(position) vec4f { return textureSample(t, s, vec2f()); }";
+    let module = Module::with_options(source, &options(r#"{"implicit_lod": "level_zero"}"#));
+    let wgsl = module.unwrap().to_wgsl(Request::new()).unwrap().code;
+    assert!(wgsl.contains("textureSampleLevel(t, s, vec2f(), 0.0)"), "{wgsl}");
+}

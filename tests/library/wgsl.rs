@@ -1,6 +1,7 @@
 //! The WGSL writer.
 
 use smalt::Request;
+use smalt::sem::{Expr, ExprKind, LocalKind};
 
 use crate::options;
 
@@ -172,4 +173,92 @@ fn constants_that_double_are_written_once() {
     let mut source = "const c0 = array(1, 2);".to_owned();
     (1..18).for_each(|n| source += &format!("const c{n} = array(c{0}, c{0});", n - 1));
     assert!(print(&(source + "fn f(i: i32) { _ = c17[i]; }")).len() < 10_000);
+}
+
+#[test]
+fn a_number_beyond_i32_keeps_its_suffix() {
+    assert_kept(
+        "struct Big {
+    @size(2147483648u) a: u32,
+}
+
+struct Aligned {
+    @align(2147483648u) a: u32,
+}
+
+@group(4294967295u) @binding(2147483648u) var<storage> big: Big;
+@group(2147483647) @binding(0) var<storage> aligned: Aligned;
+@group(0) @binding(0) var<storage> bytes: buffer<4294967292u>;
+
+@compute @workgroup_size(4294967295u)
+fn work() {}
+
+@fragment
+fn paint(@location(4294967295u) x: f32) {}
+",
+    );
+}
+
+#[test]
+fn deeply_nested_arrays_get_aliases() {
+    assert_kept(
+        "alias Nested1 = array<array<array<array<f32, 1>, 2>, 3>, 4>;
+
+var<private> a: Nested1;
+var<private> b: array<Nested1, 5>;
+",
+    );
+}
+
+/// What the writer prints once every parameter's uses have become zero.
+#[track_caller]
+fn print_with_zeros(source: &str) -> String {
+    let mut module = smalt::Module::new(source).unwrap().sem().clone();
+    for (_, function) in module.functions.iter_mut() {
+        for id in function.exprs.ids() {
+            if let Expr { kind: ExprKind::Local(local), ty } = function.exprs[id]
+                && function.locals[local].kind == LocalKind::Param
+            {
+                let kind = ExprKind::constant(module.constants.zero(ty));
+                function.exprs.replace(id, Expr { kind, ty });
+            }
+        }
+    }
+    let text = smalt::print_wgsl(&module).unwrap();
+    assert_kept(&text);
+    text
+}
+
+#[test]
+fn operands_that_became_constants_stay_valid() {
+    let source = "fn f(x: f32, n: u32) {
+        _ = n;
+        var sum = (x + 16777216 + 1) - 16777216;
+        sum = 1 / x + log(x);
+        var count = 7u;
+        count %= n;
+        count = count << (n + 32);
+    }";
+    let expected = "fn f(x: f32, n: u32) {
+    let operand = 0.0;
+    let operand_1 = 0.0;
+    let operand_2 = 32u;
+    let operand_3 = 0u;
+    var sum = 0.0;
+    sum = 1.0 / operand + log(operand_1);
+    var count = 7u;
+    count %= operand_3;
+    count = count << operand_2;
+}
+";
+    assert_eq!(print_with_zeros(source), expected);
+}
+
+#[test]
+fn text_after_overrides_and_options_prints_as_itself() {
+    let source = "override o: u32;
+        @vertex fn main() -> @builtin(position) vec4f { _ = o; return vec4f(1); }";
+    let options = options(r#"{"flip_y": true}"#);
+    let request = Request::new().overrides([("o", 1.0)]).options(&options);
+    assert_kept(&smalt::to_wgsl(source, request).unwrap().code);
 }

@@ -94,7 +94,7 @@ pub fn prepare<'a>(
         let defaults = OverrideValues::default();
         pipeline.run(&SubstituteOverrides { values: overrides.unwrap_or(&defaults) })?;
     }
-    pipeline.run_if(options.implicit_lod == ImplicitLod::LevelZero, &SampleLevelZero)?;
+    pipeline.run_if(pipeline.module().implicit_lod == ImplicitLod::LevelZero, &SampleLevelZero)?;
     if let Some(transform) = &literal_samplers {
         pipeline.run(transform)?;
     }

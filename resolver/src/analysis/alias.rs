@@ -140,7 +140,7 @@ impl Analysis<'_> {
             masks[index_of(function)].written |= u64::from(touched.write.is_some()) << bit;
         }
         for &id in &self.order {
-            for call in self.facts.calls(id) {
+            for call in self.facts.footprints.calls(id) {
                 let inherited = masks[index_of(call.callee)];
                 masks[index_of(id)].read |= inherited.read;
                 masks[index_of(id)].written |= inherited.written;
@@ -172,7 +172,8 @@ impl Analysis<'_> {
             match touches.get(&(function, argument.root)) {
                 Some(&touched) if touched.conflicts_with(through) => break touched,
                 _ => {
-                    let mut callees = self.facts.calls(function).iter().map(|call| call.callee);
+                    let mut callees =
+                        self.facts.footprints.calls(function).iter().map(|call| call.callee);
                     function = callees.find(|&it| conflicts(it)).expect("a callee touches it");
                 }
             }

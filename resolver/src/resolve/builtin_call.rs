@@ -7,7 +7,6 @@ use smalt_lang::{Diagnostic, Severity, ast};
 
 use super::operand::{Form, Operand, Phase};
 use super::{Fallible, Reported, Resolver};
-use crate::ImplicitLod;
 use crate::eval::Operation;
 use crate::sem::*;
 
@@ -157,11 +156,7 @@ impl Resolver<'_> {
             self.record_access(self.exprs[args][0], access, span);
         }
 
-        let is_stage_free = self.options.implicit_lod == ImplicitLod::LevelZero
-            && builtin.is(BuiltinTraits::TEXTURE);
-        if !is_stage_free {
-            self.facts.record_stage_limits(builtin, span);
-        }
+        self.facts.footprints.record_builtin(self.module, builtin, span);
 
         let mildest = &mut self.module.functions[function].filters;
         let severity = if builtin.is(BuiltinTraits::DERIVATIVE) {

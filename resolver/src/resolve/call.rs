@@ -6,6 +6,7 @@ use smalt_lang::ast::{self, List};
 use super::operand::{Operand, Operands, Phase};
 use super::unknown_name::Wanted;
 use super::{Fallible, Meaning, Reported, Resolver};
+use crate::analysis::PointerArgument;
 use crate::sem::*;
 use crate::wording::counted;
 
@@ -113,7 +114,7 @@ impl Resolver<'_> {
         }
         let result = callee.result;
 
-        let call = self.facts.record_call(function, span);
+        let call = self.facts.footprints.record_call(function, span);
         for (position, arg) in args.iter_mut().enumerate() {
             let callee = &self.module.functions[function];
             let param = callee.locals[callee.params[position].local];
@@ -130,7 +131,14 @@ impl Resolver<'_> {
                     let what = "passing a pointer to part of a variable";
                     self.require(Extension::UnrestrictedPointerParameters, arg.span, what);
                 }
-                self.facts.record_pointer_argument(call, position, origin.root, arg.span);
+                let (callee, root, span) = (function, origin.root, arg.span);
+                self.facts.record_pointer_argument(PointerArgument {
+                    call,
+                    callee,
+                    position,
+                    root,
+                    span,
+                });
             }
         }
         let args = self.node_list(args);

@@ -182,6 +182,7 @@ impl Resolver<'_> {
             _ => (&ast[ast[source].statements], None),
         };
         let [initializer, body, block] = [(); 3].map(|()| self.body.stmts.add_block());
+        self.body.stmts.set_block_span(body, ast[source].span);
         let (outer, scope) = (self.enter_loop(), self.scopes.open());
         self.statement_attributes(ast[source].attributes);
         let behavior = self.statements(statements, body);
@@ -209,6 +210,7 @@ impl Resolver<'_> {
             }
             _ => (&ast[ast[source].statements], None),
         };
+        self.body.stmts.set_block_span(block, ast[source].span);
         let jumps = &mut self.body.jumps;
         (jumps.for_break, jumps.for_continue) = (Target::OutOfContinuing, Target::OutOfContinuing);
         jumps.is_in_continuing = true;

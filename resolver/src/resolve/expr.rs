@@ -193,7 +193,7 @@ impl Resolver<'_> {
             ),
             Meaning::Global(id) => {
                 if self.body.function.is_some() {
-                    self.facts.record_global(self.module, id, span);
+                    self.facts.footprints.record_global(self.module, id, span);
                 }
                 self.emit(
                     ExprKind::Global(id),

@@ -10,6 +10,7 @@ use super::attributes::Attr;
 use super::control_flow::Jumps;
 use super::{Body, Fallible, Meaning, Resolver};
 use crate::analysis::Behavior;
+use crate::rules::check_stage_io;
 use crate::sem::*;
 
 const FUNCTION_ATTRIBUTES: &[Attr] = {
@@ -123,12 +124,8 @@ impl Resolver<'_> {
         let attributes = self.attributes(source.result_attributes, allowed, place)?;
         function.result_io = self.io(&attributes, function.result)?;
 
-        let Some(stage) = function.stage() else { return Ok(()) };
-        self.check_interface(
-            function,
-            stage,
-            source.result.map_or(Span::NONE, |it| self.ast[it].span),
-        )
+        let result_span = source.result.map_or(Span::NONE, |ty| self.ast[ty].span);
+        check_stage_io(self.module, function, result_span).map_err(|error| self.report(error))
     }
 
     fn function_body(&mut self, id: FunctionId, source: &ast::Function) {
@@ -151,6 +148,7 @@ impl Resolver<'_> {
             self.declare(field.name, Ok(Meaning::Local(local)));
         }
         let body = self.ast[source.body];
+        self.body.stmts.set_block_span(block, body.span);
         self.statement_attributes(body.attributes);
         let behavior = self.statements(&self.ast[body.statements], block);
         self.scopes.close(scope);

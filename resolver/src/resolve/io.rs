@@ -1,9 +1,8 @@
 //! The attributes of a stage's inputs and outputs, as far as they can be checked without a stage.
 
-use smallvec::SmallVec;
-
 use super::attributes::{Attr, Attributes, Given};
 use super::{Fallible, Resolver};
+use crate::rules::check_distinct_locations;
 use crate::sem::*;
 
 /// The most distances that `clip_distances` can have.
@@ -123,7 +122,8 @@ impl Resolver<'_> {
     /// The rules that hold for every struct, whether or not an entry point uses it.
     pub(super) fn check_struct_locations(&mut self, members: &[Member]) -> Fallible<()> {
         let Some(blended) = members.iter().find(|it| it.io.blend_src.is_some()) else {
-            return self.check_distinct_locations(members.iter().map(|it| (it.io, it.span)));
+            let items = members.iter().map(|member| (member.io, member.span));
+            return check_distinct_locations(items).map_err(|error| self.report(error));
         };
         let located: Vec<_> = members.iter().filter(|it| it.io.location.is_some()).collect();
         let has = |source| {
@@ -139,20 +139,5 @@ impl Resolver<'_> {
             return Err(self.clash(located[1].span, located[0].span, message));
         }
         Ok(())
-    }
-
-    pub(super) fn check_distinct_locations(
-        &mut self,
-        items: impl Iterator<Item = (Io, Span)>,
-    ) -> Fallible<()> {
-        let mut locations: SmallVec<[(u32, Span); 16]> =
-            items.filter_map(|(io, span)| Some((io.location?, span))).collect();
-        locations.sort_unstable();
-        match locations.array_windows().find(|[first, second]| first.0 == second.0) {
-            Some(&[(location, first), (_, second)]) => {
-                Err(self.clash(second, first, format!("`@location({location})` is used twice")))
-            }
-            None => Ok(()),
-        }
     }
 }

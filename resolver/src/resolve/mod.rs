@@ -41,6 +41,7 @@ use scope::{Meaning, Scopes};
 use crate::analysis::Facts;
 use crate::eval::Conversions;
 use crate::sem::*;
+use crate::wording::clash;
 use crate::{Item, ResolveOptions};
 
 /// Proof that an error has been reported.
@@ -115,6 +116,7 @@ impl<'a> Resolver<'a> {
         self.reserve();
         self.module.has_strict_uniform_layout =
             !self.options.extensions.contains(Extension::UniformBufferStandardLayout);
+        self.module.implicit_lod = self.options.implicit_lod;
         self.directives();
         self.declarations();
         (self.facts, self.diagnostics)
@@ -225,7 +227,7 @@ impl<'a> Resolver<'a> {
     /// Reports something that clashes with what is at `first`.
     #[cold]
     fn clash(&mut self, span: Span, first: Span, message: impl Into<String>) -> Reported {
-        self.report(Diagnostic::error(span, message).with_note(first, "the other is here"))
+        self.report(clash(span, first, message))
     }
 
     #[cold]

@@ -11,6 +11,7 @@ impl Resolver<'_> {
     /// Resolves a block, in a scope of its own, into a new block.
     pub(super) fn block(&mut self, id: ast::BlockId) -> (BlockId, Behavior) {
         let (ast, block) = (self.ast, self.body.stmts.add_block());
+        self.body.stmts.set_block_span(block, ast[id].span);
         let (filters, scope) = (self.filters, self.scopes.open());
         self.statement_attributes(ast[id].attributes);
         let behavior = self.statements(&ast[ast[id].statements], block);
@@ -91,7 +92,7 @@ impl Resolver<'_> {
             StmtKind::Continue => self.continue_statement(span)?,
             StmtKind::Return(value) => self.return_statement(value, span)?,
             StmtKind::Discard => {
-                self.facts.record_discard(span);
+                self.facts.footprints.record_discard(span);
                 Stmt::Discard
             }
             StmtKind::BreakIf(_) => {

@@ -177,6 +177,11 @@ impl Constants {
         self.entries.len()
     }
 
+    /// Every constant, each after its parts.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = ConstId> + use<> {
+        (0..self.entries.len() as u32).map(ConstId)
+    }
+
     pub(crate) fn reserve(&mut self, additional: usize) {
         self.entries.reserve(additional);
         self.parts.reserve(additional);

@@ -194,6 +194,11 @@ impl Exprs {
         self.nodes.len()
     }
 
+    /// Takes away the places of the nodes from the `first` on.
+    pub(crate) fn forget_spans(&mut self, first: usize) {
+        self.notes[first..].iter_mut().for_each(|note| note.span = Span::NONE);
+    }
+
     pub(super) fn uses(&self) -> Uses {
         self.uses
     }

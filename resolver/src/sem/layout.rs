@@ -186,6 +186,18 @@ impl Types {
         }
     }
 
+    pub(crate) fn struct_count(&self) -> usize {
+        self.structs.len()
+    }
+
+    /// Takes away the places of the structs from the `first` on, and of their members.
+    pub(crate) fn forget_spans(&mut self, first: usize) {
+        for definition in self.structs.values_mut().skip(first) {
+            definition.span = Span::NONE;
+            definition.members.iter_mut().for_each(|member| member.span = Span::NONE);
+        }
+    }
+
     /// The type behind an id.
     #[inline]
     pub fn get(&self, ty: TypeId) -> Type {

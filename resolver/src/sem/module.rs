@@ -9,6 +9,7 @@ use super::{
     FunctionId, Member, Names, Predeclared, SamplerState, Scalar, Span, Struct, Symbol, Table,
     Texture, Type, TypeId, Types, Uses, View, index_of,
 };
+use crate::ImplicitLod;
 
 /// Identifies a [`Global`] within its module.
 pub type GlobalId = Idx<Global>;
@@ -36,6 +37,9 @@ pub struct Module {
     pub exprs: Exprs,
     /// The extensions that `enable` and `requires` directives name.
     pub extensions: Extensions,
+    /// What sampling with an implicit level means outside a fragment shader. The transform that
+    /// makes those levels explicit sets it back to [`ImplicitLod::Error`].
+    pub implicit_lod: ImplicitLod,
     /// Whether the host lacks `uniform_buffer_standard_layout`.
     pub(crate) has_strict_uniform_layout: bool,
     predeclared: Vec<(Predeclared, TypeId)>,
@@ -260,6 +264,7 @@ impl Module {
             functions: self.functions.subset(&kept.functions),
             exprs: self.exprs.clone(),
             extensions: self.extensions,
+            implicit_lod: self.implicit_lod,
             has_strict_uniform_layout: self.has_strict_uniform_layout,
             predeclared: self.predeclared.clone(),
         }

@@ -24,13 +24,21 @@ impl Scalar {
     /// Whether it is `i32`, `u32` or the abstract integer.
     #[inline]
     pub const fn is_integer(self) -> bool {
-        matches!(self, Scalar::AbstractInt | Scalar::I32 | Scalar::U32)
+        use Scalar::*;
+        match self {
+            AbstractInt | I32 | U32 => true,
+            Bool | AbstractFloat | F32 | F16 => false,
+        }
     }
 
     /// Whether it is `f32`, `f16` or the abstract float.
     #[inline]
     pub const fn is_float(self) -> bool {
-        matches!(self, Scalar::AbstractFloat | Scalar::F32 | Scalar::F16)
+        use Scalar::*;
+        match self {
+            AbstractFloat | F32 | F16 => true,
+            Bool | AbstractInt | I32 | U32 => false,
+        }
     }
 
     /// Whether it is the type of a number without a suffix.
@@ -39,18 +47,36 @@ impl Scalar {
         matches!(self, Scalar::AbstractInt | Scalar::AbstractFloat)
     }
 
-    /// Its size in memory, in bytes.
+    /// Whether it has negative values, as floats and all integers but `u32` do.
+    #[inline]
+    pub const fn is_signed(self) -> bool {
+        use Scalar::*;
+        match self {
+            AbstractInt | AbstractFloat | I32 | F32 | F16 => true,
+            Bool | U32 => false,
+        }
+    }
+
+    /// Its width in bits. A `bool` takes 32 in memory.
+    #[inline]
+    pub const fn bits(self) -> u32 {
+        use Scalar::*;
+        match self {
+            F16 => 16,
+            Bool | I32 | U32 | F32 => 32,
+            AbstractInt | AbstractFloat => 64,
+        }
+    }
+
+    /// Its size in memory, in bytes. An abstract type counts as the type that it becomes.
     #[inline]
     pub const fn size(self) -> u32 {
-        match self {
-            Scalar::F16 => 2,
-            _ => 4,
-        }
+        self.concrete().bits() / 8
     }
 
     /// The type that it becomes where nothing asks for another.
     #[inline]
-    pub(crate) fn concrete(self) -> Scalar {
+    pub(crate) const fn concrete(self) -> Scalar {
         match self {
             Scalar::AbstractInt => Scalar::I32,
             Scalar::AbstractFloat => Scalar::F32,
@@ -143,7 +169,9 @@ impl Literal {
             Literal::AbstractInt(value) => Some(value),
             Literal::I32(value) => Some(value.into()),
             Literal::U32(value) => Some(value.into()),
-            _ => None,
+            Literal::Bool(_) | Literal::AbstractFloat(_) | Literal::F32(_) | Literal::F16(_) => {
+                None
+            }
         }
     }
 

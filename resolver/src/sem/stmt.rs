@@ -144,9 +144,10 @@ struct Place {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Ends {
+struct Block {
     first: Link,
     last: Link,
+    span: Span,
 }
 
 /// The statements of a function. Index it with a [`StmtId`].
@@ -157,7 +158,7 @@ struct Ends {
 pub struct Stmts {
     nodes: Arena<Stmt>,
     places: Vec<Place>,
-    blocks: Vec<Ends>,
+    blocks: Vec<Block>,
     cases: Vec<Case>,
     selectors: Vec<Selector>,
     uses: Uses,
@@ -176,7 +177,7 @@ impl Stmts {
     /// Adds an empty block.
     #[inline]
     pub fn add_block(&mut self) -> BlockId {
-        self.blocks.push(Ends { first: Link::NONE, last: Link::NONE });
+        self.blocks.push(Block { first: Link::NONE, last: Link::NONE, span: Span::NONE });
         BlockId(self.blocks.len() as u32 - 1)
     }
 
@@ -296,6 +297,22 @@ impl Stmts {
     #[inline]
     pub fn span(&self, id: StmtId) -> Span {
         self.places[index_of(id)].span
+    }
+
+    /// Where a block is in the source, with its braces. One that the source does not spell out,
+    /// such as a missing `else`, has [`Span::NONE`].
+    pub fn block_span(&self, block: BlockId) -> Span {
+        self.blocks[block.0 as usize].span
+    }
+
+    #[inline]
+    pub(crate) fn set_block_span(&mut self, block: BlockId, span: Span) {
+        self.blocks[block.0 as usize].span = span;
+    }
+
+    pub(crate) fn forget_spans(&mut self) {
+        self.places.iter_mut().for_each(|place| place.span = Span::NONE);
+        self.blocks.iter_mut().for_each(|block| block.span = Span::NONE);
     }
 
     /// Calls `visit` with each block directly inside a statement, in source order.

@@ -77,6 +77,11 @@ impl<T> Table<T> {
         self.values().next().is_none()
     }
 
+    /// The items that were added since [`bound`](Self::bound) gave `first`.
+    pub(crate) fn values_from(&mut self, first: usize) -> impl Iterator<Item = &mut T> {
+        self.slots[first..].iter_mut().flatten()
+    }
+
     pub(crate) fn reserve(&mut self, additional: usize) {
         self.slots.reserve(additional);
     }

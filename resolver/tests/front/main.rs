@@ -2,6 +2,7 @@
 
 mod buffer_view;
 mod constants;
+mod edited_modules;
 mod extensions;
 mod loads;
 mod messages;

@@ -14,26 +14,26 @@ mod words;
 use printer::Printer;
 use smalt_lang::{Diagnostic, Span};
 use smalt_resolver::sem::Module;
-use smalt_resolver::{ResolveOptions, resolve};
+use smalt_resolver::{ResolveOptions, resolve, with_valid_constants};
 use smalt_transforms::{Pipeline, Result, StripNames};
 
 use crate::{Output, Request};
 
 /// A module as WGSL text. It fails only if the text would be over the limit on output.
 pub fn print(module: &Module) -> Result<String> {
-    Printer::new(module).print()
+    Printer::new(&with_valid_constants(module)).print()
 }
 
 /// Writes a module that [`prepare`](crate::prepare) has made ready.
 pub fn write(mut pipeline: Pipeline, request: &Request) -> Result<Output<String>> {
     pipeline.run_if(request.options.strip_names, &StripNames)?;
-    let module = pipeline.module();
+    let module = &*with_valid_constants(pipeline.module());
     let mut printer = Printer::new(module);
     let code = printer.print()?;
     if let Some(name) = printer.hidden_word {
         // The name cannot change, and does harm only if the text needs its other meaning.
         let mut options = ResolveOptions::default();
-        options.implicit_lod = request.options.implicit_lod;
+        options.implicit_lod = module.implicit_lod;
         if resolve(&code, &options).is_err() {
             let name = &module.names[name];
             let message = format!("the output cannot have an entry point or override `{name}`");

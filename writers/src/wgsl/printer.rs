@@ -177,7 +177,8 @@ impl<'m> Printer<'m> {
     fn global_declaration(&mut self, id: GlobalId) {
         let global = self.module.globals[id];
         if let Some(point) = global.binding {
-            write!(self.out, "{point} ");
+            self.number_attribute("group", point.group);
+            self.number_attribute("binding", point.binding);
         } else if let Some(state) = global.sampler_state {
             self.has_literal_sampler = true;
             let (coordinates, address, filter) = (state.coordinates, state.address, state.filter);
@@ -256,6 +257,12 @@ impl<'m> Printer<'m> {
         self.out.push("\n");
     }
 
+    pub fn number_attribute(&mut self, name: &str, number: u32) {
+        write!(self.out, "@{name}(");
+        self.unsigned(number);
+        self.out.push(") ");
+    }
+
     pub fn io_attributes(&mut self, io: Io) {
         self.has_point_coord |= io.builtin == Some(BuiltinValue::PointCoord);
         match (io.builtin, io.depth_mode) {
@@ -267,7 +274,7 @@ impl<'m> Printer<'m> {
             self.out.push("@invariant ");
         }
         if let Some(location) = io.location {
-            write!(self.out, "@location({location}) ");
+            self.number_attribute("location", location);
         }
         if let Some(source) = io.blend_src {
             write!(self.out, "@blend_src({source}) ");

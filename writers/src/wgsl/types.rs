@@ -6,6 +6,9 @@ use smalt_resolver::sem::{
 
 use super::printer::Printer;
 
+/// Nested arrays get an alias at every so many levels, so that no use of a type is long.
+const ARRAYS_PER_ALIAS: usize = 4;
+
 impl Printer<'_> {
     pub fn ty(&mut self, ty: TypeId) {
         match self.module.types.get(ty) {
@@ -17,11 +20,13 @@ impl Printer<'_> {
             Type::Matrix { columns, rows, scalar } => {
                 write!(self.out, "mat{columns}x{rows}{}", short_name(scalar));
             }
-            Type::Array { count, .. } | Type::Buffer(count) if self.is_expression(count) => {
-                let name = self.type_names[ty.index()].unwrap_or_else(|| self.declare_alias(ty));
-                self.name(Some(name));
-            }
-            Type::Array { .. } | Type::Buffer(_) => self.sized_type(ty),
+            Type::Array { count, .. } | Type::Buffer(count) => match self.type_names[ty.index()] {
+                Some(alias) => self.name(Some(alias)),
+                // Each spelling of a size that is an override-expression is a type of its own.
+                None if self.is_expression(count) => self.declare_alias(ty, "Sized"),
+                None if self.is_deeply_nested(ty) => self.declare_alias(ty, "Nested"),
+                None => self.sized_type(ty),
+            },
             Type::Struct(_) => {
                 self.declare_struct(ty);
                 self.name(self.type_names[ty.index()]);
@@ -46,10 +51,18 @@ impl Printer<'_> {
         types.as_struct(ty).is_none_or(|definition| definition.predeclared.is_none())
     }
 
+    /// Writes a number where either integer type will do. Without a suffix it would be an `i32`.
+    pub fn unsigned(&mut self, number: u32) {
+        self.out.integer(number);
+        if i32::try_from(number).is_err() {
+            self.out.push("u");
+        }
+    }
+
     pub fn count(&mut self, count: Count) {
         let exprs = &self.module.exprs;
         match count {
-            Count::Fixed(count) => self.out.integer(count),
+            Count::Fixed(count) => self.unsigned(count),
             Count::Override(id) => {
                 let declaration = self.module.overrides[id];
                 match declaration.initializer.filter(|_| declaration.name.is_none()) {
@@ -74,6 +87,14 @@ impl Printer<'_> {
         matches!(count, Count::Override(id) if self.module.overrides[id].name.is_none())
     }
 
+    fn is_deeply_nested(&self, mut ty: TypeId) -> bool {
+        let mut levels = 0;
+        while let Type::Array { element, .. } = self.module.types.get(ty) {
+            (ty, levels) = (element, levels + 1);
+        }
+        levels > 0 && levels % ARRAYS_PER_ALIAS == 0
+    }
+
     fn sized_type(&mut self, ty: TypeId) {
         match self.module.types.get(ty) {
             Type::Array { element, count } => {
@@ -94,16 +115,15 @@ impl Printer<'_> {
         }
     }
 
-    /// Each spelling of a size that is an override-expression is a type of its own, so such a
-    /// type is spelt once.
-    fn declare_alias(&mut self, ty: TypeId) -> Symbol {
+    /// Declares an alias for a type, and writes its name.
+    fn declare_alias(&mut self, ty: TypeId, stem: &str) {
         self.aliases += 1;
-        let hint = self.namer.hint(&format!("Sized{}", self.aliases));
+        let hint = self.namer.hint(&format!("{stem}{}", self.aliases));
         let name = self.namer.global(hint);
         self.type_names[ty.index()] = Some(name);
         let text = self.aside(|this| this.sized_type(ty));
         writeln!(self.alias_section, "alias {} = {};", &self.namer[name], text.as_str());
-        name
+        self.name(Some(name));
     }
 
     /// Declares a struct unless that is done, and returns where its members' names start.
@@ -130,10 +150,10 @@ impl Printer<'_> {
         for (index, member) in definition.members.iter().enumerate() {
             self.out.line();
             if let Some(align) = member.align {
-                write!(self.out, "@align({align}) ");
+                self.number_attribute("align", align);
             }
             if let Some(size) = member.size {
-                write!(self.out, "@size({size}) ");
+                self.number_attribute("size", size);
             }
             self.io_attributes(member.io);
             self.name(Some(self.member_names[first + index]));

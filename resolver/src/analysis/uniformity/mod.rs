@@ -96,7 +96,11 @@ impl Analysis<'_> {
         for &id in self.order.iter().rev() {
             if marked[index_of(id)] || is_chosen(id) {
                 marked[index_of(id)] = true;
-                self.facts.calls(id).iter().for_each(|call| marked[index_of(call.callee)] = true);
+                self.facts
+                    .footprints
+                    .calls(id)
+                    .iter()
+                    .for_each(|call| marked[index_of(call.callee)] = true);
             }
         }
         marked
@@ -107,7 +111,12 @@ impl Analysis<'_> {
         let mut has_needs = vec![false; self.order.len()];
         for &id in &self.order {
             has_needs[index_of(id)] = self.facts.of(id).collectives.intersects(pass.checks)
-                || self.facts.calls(id).iter().any(|call| has_needs[index_of(call.callee)]);
+                || self
+                    .facts
+                    .footprints
+                    .calls(id)
+                    .iter()
+                    .any(|call| has_needs[index_of(call.callee)]);
         }
         let matters = self.with_callees(|id| has_needs[index_of(id)] && is_included[index_of(id)]);
 

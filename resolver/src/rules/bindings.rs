@@ -3,42 +3,49 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smalt_lang::Diagnostic;
 
-use super::Analysis;
+use super::Rules;
 use crate::sem::*;
 
 /// What a variable occupies in a pipeline's layout.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Slot {
-    Binding(BindingPoint),
+    /// A binding, and the class of resources that it counts in.
+    Binding(BindingPoint, u32),
     Immediates,
 }
 
-fn slot_of(global: &Global) -> Option<Slot> {
-    let immediates = (global.space == AddressSpace::Immediate).then_some(Slot::Immediates);
-    global.binding.map(Slot::Binding).or(immediates)
-}
-
-impl Analysis<'_> {
-    pub(super) fn check_interfaces(&mut self) {
+impl Rules<'_> {
+    pub(super) fn check_bindings(&mut self, class_of: &dyn Fn(&Global) -> u32) {
         let module = self.module;
+        let slot_of = |global: &Global| match global.binding {
+            Some(point) => Some(Slot::Binding(point, class_of(global))),
+            None => (global.space == AddressSpace::Immediate).then_some(Slot::Immediates),
+        };
         let mut slots: Vec<Slot> = module.globals.values().filter_map(slot_of).collect();
         slots.sort_unstable();
         let shared: FxHashSet<Slot> = slots
             .array_windows()
             .filter(|[first, second]| first == second)
-            .map(|it| it[0])
+            .map(|pair| pair[0])
             .collect();
         if shared.is_empty() {
             return;
         }
 
         let contested =
-            |id: GlobalId| slot_of(&module.globals[id]).filter(|it| shared.contains(it));
+            |id: GlobalId| slot_of(&module.globals[id]).filter(|slot| shared.contains(slot));
         let mut leads_to_contest = vec![false; self.order.len()];
         for &id in &self.order {
-            leads_to_contest[index_of(id)] =
-                self.facts.resources(id).iter().any(|&(global, _)| contested(global).is_some())
-                    || self.facts.calls(id).iter().any(|it| leads_to_contest[index_of(it.callee)]);
+            leads_to_contest[index_of(id)] = self
+                .footprints
+                .resources(id)
+                .iter()
+                .any(|&(global, _)| contested(global).is_some())
+                || self
+                    .footprints
+                    .calls(id)
+                    .iter()
+                    .any(|call| leads_to_contest[index_of(call.callee)]);
         }
 
         let mut visited_for = vec![None; self.order.len()];
@@ -51,8 +58,8 @@ impl Analysis<'_> {
                 {
                     continue;
                 }
-                stack.extend(self.facts.calls(id).iter().map(|call| call.callee));
-                for &(global, span) in self.facts.resources(id) {
+                stack.extend(self.footprints.calls(id).iter().map(|call| call.callee));
+                for &(global, span) in self.footprints.resources(id) {
                     let Some(slot) = contested(global) else { continue };
                     let first = *occupants.entry(slot).or_insert((global, span));
                     if first.0 != global {
@@ -67,7 +74,7 @@ impl Analysis<'_> {
     fn report_contest(&mut self, entry_point: FunctionId, slot: Slot, uses: [(GlobalId, Span); 2]) {
         let [first, second] = uses.map(|(id, _)| &self.module.names[self.module.globals[id].name]);
         let reason = match slot {
-            Slot::Binding(point) => format!("are both at `{point}`"),
+            Slot::Binding(point, _) => format!("are both at `{point}`"),
             Slot::Immediates => "are both immediate data".to_owned(),
         };
         let message =
