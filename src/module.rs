@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use smalt_lang::Diagnostic;
+use smalt_resolver::ResolveOptions;
 
 use crate::reflection::{Reflection, describe};
 use crate::translate::{Checked, find_entry_point};
@@ -62,6 +63,16 @@ impl Module {
     /// The warnings from checking it.
     pub fn warnings(&self) -> Report {
         Report::new(self.source(), self.warnings.clone())
+    }
+
+    /// Its [`warnings`](Self::warnings), and one more for each declaration that nothing uses. It
+    /// checks the shader again.
+    pub fn lint(&self) -> Report {
+        let mut options = ResolveOptions::default();
+        options.implicit_lod = self.sem.implicit_lod;
+        options.warn_unused = true;
+        let outcome = smalt_resolver::resolve(&self.text, &options);
+        Report::new(self.source(), outcome.map_or_else(|errors| errors, |valid| valid.diagnostics))
     }
 
     /// Its interface, as it is declared. Past a limit the answer is empty, and not

@@ -74,7 +74,8 @@ impl Report {
     /// The diagnostics as text for people, with no final line break.
     pub fn render(&self, style: Style) -> String {
         let lines = LineIndex::new(&self.text);
-        let rendered = self.diagnostics.iter().map(|it| it.render(&self.path, &lines, style));
+        let rendered =
+            self.diagnostics.iter().map(|diagnostic| diagnostic.render(&self.path, &lines, style));
         rendered.collect::<Vec<_>>().join(if style == Style::Short { "\n" } else { "\n\n" })
     }
 }

@@ -18,7 +18,7 @@ pub type StmtId = Idx<Stmt>;
 pub type BlockId = Idx<Block>;
 pub type VariableId = Idx<Variable>;
 
-/// A parsed module. Index it with an id for the node, or with a [`List`] for a slice.
+/// A parsed module, or all the files of a [`Files`](crate::Files). Index it with an id for the node, or with a [`List`] for a slice.
 #[derive(Debug, Default)]
 pub struct Ast {
     pub names: Names,
@@ -31,7 +31,7 @@ pub struct Ast {
     pub(crate) lists: Lists,
 }
 
-/// A name where it is declared.
+/// A name with its place.
 #[derive(Clone, Copy, Debug)]
 pub struct Ident {
     pub symbol: Symbol,
@@ -234,6 +234,34 @@ pub enum ExprKind {
         base: ExprId,
         name: Symbol,
     },
+    /// `base.` with no name after the dot. Only a tree with syntax errors has one.
+    UnfinishedMember {
+        base: ExprId,
+    },
+    /// The place of text that could not be parsed. Only a tree with syntax errors has one.
+    Broken,
+}
+
+impl Ast {
+    /// The name in a `Name` or a `Member`, with the place of that name alone.
+    pub fn name_in(&self, expr: Expr) -> Option<Ident> {
+        let Span { start, end } = expr.span;
+        let length = |symbol: Symbol| self.names[symbol].len() as u32;
+        match expr.kind {
+            ExprKind::Name { name, .. } => {
+                Some(Ident { symbol: name, span: Span::new(start, start + length(name)) })
+            }
+            ExprKind::Member { name, .. } => {
+                Some(Ident { symbol: name, span: Span::new(end - length(name), end) })
+            }
+            _ => None,
+        }
+    }
+
+    /// Every `var`, `let`, `const` and `override`, at either scope.
+    pub fn variables(&self) -> impl Iterator<Item = &Variable> {
+        self.variables.values()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

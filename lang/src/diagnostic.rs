@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Span;
+use crate::{Span, limits};
 
 /// How serious a [`Diagnostic`] is, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -60,7 +60,12 @@ pub struct Note {
 impl Diagnostic {
     /// A diagnostic at `span`; with [`Span::NONE`] it has no place.
     pub fn new(severity: Severity, span: Span, message: impl Into<String>) -> Self {
-        Diagnostic { severity, message: message.into(), span: place(span), notes: Vec::new() }
+        Diagnostic {
+            severity,
+            message: cut_long_quotes(message.into()),
+            span: place(span),
+            notes: Vec::new(),
+        }
     }
 
     /// An error at `span`; with [`Span::NONE`] it has no place.
@@ -76,14 +81,22 @@ impl Diagnostic {
     /// Adds context at `span`; with [`Span::NONE`] the note has no place.
     #[must_use]
     pub fn with_note(mut self, span: Span, message: impl Into<String>) -> Self {
-        self.notes.push(Note { message: message.into(), span: place(span), is_help: false });
+        self.notes.push(Note {
+            message: cut_long_quotes(message.into()),
+            span: place(span),
+            is_help: false,
+        });
         self
     }
 
     /// Adds a suggested fix.
     #[must_use]
     pub fn with_help(mut self, message: impl Into<String>) -> Self {
-        self.notes.push(Note { message: message.into(), span: None, is_help: true });
+        self.notes.push(Note {
+            message: cut_long_quotes(message.into()),
+            span: None,
+            is_help: true,
+        });
         self
     }
 
@@ -100,6 +113,23 @@ impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.severity >= Severity::Error
     }
+}
+
+/// Cuts what stands between backticks, since a name can be as long as the source.
+fn cut_long_quotes(message: String) -> String {
+    const LONGEST: usize = 2 * limits::NAME_BYTES;
+    if message.len() <= LONGEST {
+        return message;
+    }
+    let pieces = message.split('`').enumerate().map(|(index, piece)| {
+        let is_quoted = index % 2 == 1;
+        if is_quoted && piece.len() > LONGEST {
+            format!("{}...", &piece[..piece.floor_char_boundary(limits::NAME_BYTES)])
+        } else {
+            piece.to_owned()
+        }
+    });
+    pieces.collect::<Vec<_>>().join("`")
 }
 
 fn place(span: Span) -> Option<Span> {

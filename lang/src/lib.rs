@@ -1,19 +1,22 @@
 //! WGSL as text: spans and diagnostics, tokens, the grammar and the syntax tree.
 
 pub mod ast;
-mod build;
+mod builder;
+mod comments;
 mod diagnostic;
+mod files;
 mod identifier;
 pub mod limits;
 mod names;
 mod number;
 mod operator;
 mod parse;
+mod recovery;
 mod render;
+mod scanner;
 mod span;
 mod syntax_error;
 mod token;
-mod tokens;
 mod word_set;
 
 lalrpop_util::lalrpop_mod!(
@@ -21,12 +24,13 @@ lalrpop_util::lalrpop_mod!(
     grammar
 );
 
+pub use comments::comments;
 pub use diagnostic::{Diagnostic, Note, Severity};
-pub use identifier::{is_keyword, is_reserved};
+pub use files::{File, FileId, Files};
+pub use identifier::{is_keyword, is_name, is_reserved};
 pub use names::{Names, Symbol};
 pub use operator::{BinaryOp, UnaryOp};
-#[doc(hidden)]
-pub use parse::parse;
+pub use parse::{Damage, parse, parse_leniently};
 pub use render::Style;
 pub use span::{LineIndex, Location, Span};
 #[doc(hidden)]

@@ -120,7 +120,8 @@ impl Names {
         self.text.push_str(name);
         self.places.push(Span::new(start, self.text.len() as u32));
         let entry = Entry { ends, length: name.len() as u32, symbol };
-        let rehash = |it: &Entry| it.ends.hash(&self.text[self.places[it.symbol.index()].range()]);
+        let rehash =
+            |entry: &Entry| entry.ends.hash(&self.text[self.places[entry.symbol.index()].range()]);
         self.table.insert_unique(ends.hash(name), entry, rehash);
         symbol
     }

@@ -21,7 +21,7 @@ fn any_number(text: &str) -> Result<Number, &'static str> {
     match text.as_bytes() {
         [_, b'x' | b'X', ..] if text.contains(['.', 'p', 'P']) => hex_float(text),
         [_, b'x' | b'X', ..] => integer(text),
-        bytes if bytes.iter().any(|it| matches!(it, b'.' | b'e' | b'E' | b'f' | b'h')) => {
+        bytes if bytes.iter().any(|byte| matches!(byte, b'.' | b'e' | b'E' | b'f' | b'h')) => {
             decimal_float(text)
         }
         _ => integer(text),
@@ -73,7 +73,8 @@ fn typed_float(value: f64, suffix: Option<u8>) -> Result<Number, &'static str> {
     }
 }
 
-/// WGSL keeps 16 significant digits, and wants a literal with a suffix to be exact.
+/// WGSL keeps 16 significant digits. It rounds a literal without a suffix, and wants one with a
+/// suffix to be exact, so a parser that always does one or the other will not serve.
 fn hex_float(text: &str) -> Result<Number, &'static str> {
     let (digits, exponent) = text[2..].split_once(['p', 'P']).unwrap_or((&text[2..], "0"));
     let (exponent, suffix) = split_suffix(exponent, *b"fh");
@@ -83,7 +84,7 @@ fn hex_float(text: &str) -> Result<Number, &'static str> {
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     exponent -= 4 * fraction.len() as i64;
     let mut significand = 0u64;
-    for digit in whole.chars().chain(fraction.chars()).filter_map(|it| it.to_digit(16)) {
+    for digit in whole.chars().chain(fraction.chars()).filter_map(|digit| digit.to_digit(16)) {
         match significand.checked_mul(16) {
             Some(shifted) => significand = shifted + u64::from(digit),
             None => exponent += 4,

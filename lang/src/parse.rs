@@ -1,20 +1,25 @@
-//! Running the parser, and going on after a syntax error.
-
-use std::ops::Range;
+//! Running the parser.
 
 use lalrpop_util::ParseError;
 use logos::Logos;
 
 use crate::ast::Ast;
-use crate::build::Builder;
+use crate::builder::Builder;
 use crate::grammar::ModuleParser;
-use crate::syntax_error::SyntaxError;
+use crate::recovery::repair;
+use crate::scanner::{Spanned, Tokens, tokenize};
 use crate::token::Token;
-use crate::tokens::{Spanned, Tokens, tokenize};
-use crate::{Diagnostic, Span, limits};
+use crate::{Diagnostic, Span, Symbol, limits};
 
-/// How many tokens recovery may parse again in all, which bounds its time.
-const RECOVERY_BUDGET: usize = 4_000_000;
+/// What is wrong with the syntax of a text.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Damage {
+    /// The syntax errors, in source order.
+    pub errors: Vec<Diagnostic>,
+    /// The names in what the tree leaves out. That text may have declared any of them.
+    pub unread: Vec<Symbol>,
+}
 
 /// Parses a module.
 ///
@@ -22,141 +27,106 @@ const RECOVERY_BUDGET: usize = 4_000_000;
 ///
 /// The syntax errors, in source order.
 pub fn parse(source: &str) -> Result<Ast, Vec<Diagnostic>> {
+    let (ast, damage) = parse_leniently(source);
+    if damage.errors.is_empty() { Ok(ast) } else { Err(damage.errors) }
+}
+
+/// Parses as much of a module as it can. A statement or declaration with an error keeps the name
+/// that it declares, with a [`Broken`](crate::ast::ExprKind::Broken) value.
+pub fn parse_leniently(source: &str) -> (Ast, Damage) {
+    let mut ast = Ast::default();
+    let damage = parse_into(&mut ast, source, 0, &mut 0);
+    (ast, damage)
+}
+
+/// Adds to `ast` what `source` holds from the offset `start` on. `tokens_read` counts the tokens
+/// of the whole tree, which share one limit.
+pub(crate) fn parse_into(
+    ast: &mut Ast,
+    source: &str,
+    start: usize,
+    tokens_read: &mut usize,
+) -> Damage {
+    if let Err(error) = check_text(source, start, limits::TOKENS.saturating_sub(*tokens_read)) {
+        return Damage { errors: vec![error], unread: Vec::new() };
+    }
+    let Tokens { list, names, mut bad_names } =
+        tokenize(source, start, std::mem::take(&mut ast.names));
+    let is_first = *tokens_read == 0;
+    *tokens_read += list.len();
+    let mut build = |tokens: &[Spanned], errors: &mut Vec<Diagnostic>| {
+        if is_first {
+            *ast = Ast::with_room_for(tokens.len());
+        }
+        run(source, tokens, ast, errors)
+    };
+
+    let mut damage = Damage::default();
+    if build(&list, &mut damage.errors).is_err() {
+        damage.errors.clear();
+        let repaired = repair(source, &list, &mut damage, &mut bad_names);
+        _ = build(&repaired, &mut damage.errors);
+    }
+    ast.names = names;
+    damage.errors.append(&mut bad_names);
+    damage.errors.sort_by_key(|error| error.span.map(|span| span.start));
+    damage.errors.dedup_by_key(|error| error.span.map(|span| span.start));
+    damage.unread.sort_unstable();
+    damage.unread.dedup();
+    damage
+}
+
+pub(crate) fn too_long() -> Diagnostic {
+    let message = format!("the source is over the limit of {} bytes", limits::SOURCE_BYTES);
+    Diagnostic::error(Span::NONE, message)
+}
+
+fn check_text(source: &str, start: usize, most_tokens: usize) -> Result<(), Diagnostic> {
     if source.len() > limits::SOURCE_BYTES {
-        let message = format!("the source is over the limit of {} bytes", limits::SOURCE_BYTES);
-        return Err(vec![Diagnostic::error(Span::NONE, message)]);
+        return Err(too_long());
     }
     // A token takes at least a byte, so only a huge source needs counting.
-    let mut counted = Token::lexer(source).filter(|&token| token != Ok(Token::Trivia));
-    if source.len() > limits::TOKENS && counted.nth(limits::TOKENS).is_some() {
+    let text = &source[start..];
+    let mut counted = Token::lexer(text).filter(|&token| token != Ok(Token::Trivia));
+    if text.len() > most_tokens && counted.nth(most_tokens).is_some() {
         let message = format!("the source is over the limit of {} tokens", limits::TOKENS);
-        return Err(vec![Diagnostic::error(Span::NONE, message)]);
+        return Err(Diagnostic::error(Span::NONE, message));
     }
-    if let Some(offset) = memchr::memchr(0, source.as_bytes()) {
-        let span = Span::new(offset as u32, offset as u32 + 1);
-        return Err(vec![Diagnostic::error(span, "WGSL text cannot hold a null character")]);
+    if let Some(offset) = memchr::memchr(0, text.as_bytes()) {
+        let offset = (start + offset) as u32;
+        let span = Span::new(offset, offset + 1);
+        return Err(Diagnostic::error(span, "WGSL text cannot hold a null character"));
     }
-
-    let Tokens { list, names, mut bad_names } = tokenize(source);
-    let mut errors = Vec::new();
-    match run(source, &list, &mut errors) {
-        Ok(ast) if errors.is_empty() && bad_names.is_empty() => return Ok(Ast { names, ..ast }),
-        Ok(_) => {}
-        Err(_) => errors = recover(source, &list, &mut bad_names),
-    }
-    errors.append(&mut bad_names);
-    errors.sort_by_key(|error| error.span.map(|span| span.start));
-    errors.dedup_by_key(|error| error.span.map(|span| span.start));
-    Err(errors)
+    Ok(())
 }
 
 /// The position of the token that the parser stopped at, and what it could have taken there.
-type Stop = (usize, Vec<String>);
+pub(crate) type Stop = (usize, Vec<String>);
 
-/// Adds to `errors` those that do not stop the parser.
-fn run(source: &str, tokens: &[Spanned], errors: &mut Vec<Diagnostic>) -> Result<Ast, Stop> {
-    let mut builder = Builder::new(source, tokens);
-    let triples = tokens.iter().enumerate().map(|(at, it)| (at, it.token, at + 1));
+/// Adds the declarations in `tokens` to `ast`: all of them, or none if the parser stops. The errors
+/// that do not stop it go to `errors`.
+pub(crate) fn run(
+    source: &str,
+    tokens: &[Spanned],
+    ast: &mut Ast,
+    errors: &mut Vec<Diagnostic>,
+) -> Result<(), Stop> {
+    let (directives, declarations) = (ast.directives.len(), ast.declarations.len());
+    let mut builder = Builder::new(source, tokens, std::mem::take(ast));
+    let triples = tokens.iter().enumerate().map(|(at, spanned)| (at, spanned.token, at + 1));
     let outcome = ModuleParser::new().parse(&mut builder, triples);
     errors.append(&mut builder.errors);
-    outcome.map(|()| builder.ast).map_err(|error| match error {
-        ParseError::UnrecognizedToken { token, expected } => (token.0, expected),
-        ParseError::UnrecognizedEof { expected, .. } => (tokens.len(), expected),
-        ParseError::InvalidToken { location } => (location, Vec::new()),
-        ParseError::ExtraToken { token } => (token.0, Vec::new()),
+    *ast = builder.ast;
+    outcome.map_err(|error| {
+        ast.directives.truncate(directives);
+        ast.declarations.truncate(declarations);
+        match error {
+            ParseError::UnrecognizedToken { token, expected } => (token.0, expected),
+            ParseError::UnrecognizedEof { expected, .. } => (tokens.len(), expected),
+            ParseError::InvalidToken { location } => (location, Vec::new()),
+            ParseError::ExtraToken { token } => (token.0, Vec::new()),
+        }
     })
-}
-
-/// Finds the independent syntax errors of a module that has at least one.
-///
-/// Each declaration is parsed alone. A missing `;` is put in, a statement with any other error is
-/// cut out, and the declaration is parsed again. Cutting by balanced braces keeps the parser in
-/// step with the user's blocks, which the generated parser's own recovery does not.
-fn recover(source: &str, tokens: &[Spanned], bad_names: &mut Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let mut errors = Vec::new();
-    let mut budget = RECOVERY_BUDGET;
-    let mut start = 0;
-    while start < tokens.len() && errors.len() <= limits::MESSAGES {
-        let end = statement_end(tokens, start).max(start + 1);
-        let mut kept = tokens[start..end].to_vec();
-        let mut last_cut = None;
-        while let Err((at, expected)) = run(source, &kept, &mut errors) {
-            // An error right after a cut comes from the cut, or from the same mistake.
-            if last_cut.is_some_and(|cut| at == cut || at == kept.len()) {
-                break;
-            }
-            let position =
-                kept.get(at).map_or(end, |it| tokens.partition_point(|t| t.start < it.start));
-            let error = SyntaxError { source, tokens, position, expected: &expected };
-            errors.push(error.diagnose());
-
-            budget =
-                if errors.len() > limits::MESSAGES { 0 } else { budget.saturating_sub(kept.len()) };
-            if budget > 0 && at > 0 && error.lacks_semicolon() {
-                kept.insert(at, Spanned { token: Token::Semicolon, ..kept[at - 1] });
-                continue;
-            }
-            let cut = statement_around(&kept, at);
-            let gives_up = budget == 0 || cut.start == 0 || cut.is_empty();
-            // What follows an error may not be WGSL at all, so its words are not held against it.
-            let unread = kept.get(at..if gives_up { kept.len() } else { cut.end });
-            forgive(bad_names, unread.unwrap_or_default());
-            if gives_up {
-                break;
-            }
-            last_cut = Some(cut.start);
-            kept.drain(cut);
-        }
-        start = end;
-    }
-    errors
-}
-
-/// Drops the errors that start within `tokens`.
-fn forgive(errors: &mut Vec<Diagnostic>, tokens: &[Spanned]) {
-    if let (Some(first), Some(last)) = (tokens.first(), tokens.last()) {
-        let within = first.start..last.end;
-        errors.retain(|error| !error.span.is_some_and(|span| within.contains(&span.start)));
-    }
-}
-
-fn statement_around(tokens: &[Spanned], position: usize) -> Range<usize> {
-    let is_boundary = |&index: &usize| match tokens[index].token {
-        Token::OpenBrace | Token::CloseBrace => true,
-        Token::Semicolon => !is_in_for_header(tokens, index),
-        _ => false,
-    };
-    let start = (0..position).rev().find(is_boundary).map_or(0, |boundary| boundary + 1);
-    start..statement_end(tokens, start)
-}
-
-/// Whether the `;` at `position` is one of the two in a `for` header.
-fn is_in_for_header(tokens: &[Spanned], position: usize) -> bool {
-    let before = tokens[..position].iter().rev().map(|it| it.token);
-    let mut semicolons = 0;
-    before
-        .take_while(|&token| {
-            semicolons += u32::from(token == Token::Semicolon);
-            semicolons < 2 && !matches!(token, Token::OpenBrace | Token::CloseBrace)
-        })
-        .any(|token| token == Token::For)
-}
-
-/// Just past the statement or declaration that begins at `start`.
-fn statement_end(tokens: &[Spanned], start: usize) -> usize {
-    let mut depth = 0;
-    for (index, &Spanned { token, .. }) in tokens.iter().enumerate().skip(start) {
-        let next = tokens.get(index + 1).map(|next| next.token);
-        match token {
-            Token::OpenBrace => depth += 1,
-            Token::CloseBrace if depth == 0 => return index,
-            Token::CloseBrace if depth == 1 && next != Some(Token::Else) => return index + 1,
-            Token::CloseBrace => depth -= 1,
-            Token::Semicolon if depth == 0 && !is_in_for_header(tokens, index) => return index + 1,
-            _ => {}
-        }
-    }
-    tokens.len()
 }
 
 #[cfg(test)]
@@ -183,7 +153,7 @@ mod tests {
     fn a_name_in_a_template_list_has_its_own_span() {
         for source in ["alias a = b<c>;", "alias a = b< c >;", "var a: b<c>= 1;"] {
             let ast = parse(source).unwrap();
-            let texts: Vec<_> = ast.exprs.values().map(|it| &source[it.span.range()]).collect();
+            let texts: Vec<_> = ast.exprs.values().map(|expr| &source[expr.span.range()]).collect();
             assert!(texts.contains(&"c"), "{texts:?}");
             assert!(texts.iter().any(|text| text.replace(' ', "") == "b<c>"), "{texts:?}");
         }

@@ -1,7 +1,5 @@
 //! Diagnostics as text for people.
 
-use std::fmt::Write;
-
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::{Diagnostic, LineIndex, Severity, Span};
@@ -22,13 +20,37 @@ pub enum Style {
     Short,
 }
 
+/// A place, with the text that it is in.
+#[derive(Clone, Copy)]
+pub(crate) struct Excerpt<'a> {
+    pub path: &'a str,
+    pub lines: &'a LineIndex<'a>,
+    pub span: Span,
+}
+
 impl Diagnostic {
     /// The diagnostic as text, with no final line break. `path` names the source in it.
     pub fn render(&self, path: &str, lines: &LineIndex<'_>, style: Style) -> String {
+        self.render_with(path, style, |span| Some(Excerpt { path, lines, span }))
+    }
+
+    /// `subject` starts the short form of a diagnostic that has no place.
+    pub(crate) fn render_with<'a>(
+        &'a self,
+        subject: &str,
+        style: Style,
+        excerpt: impl Fn(Span) -> Option<Excerpt<'a>>,
+    ) -> String {
+        let primary = self.span.and_then(&excerpt);
         let renderer = match style {
             Style::Plain => Renderer::plain(),
             Style::Coloured => Renderer::styled(),
-            Style::Short => return format!("{}: {self}", position(path, lines, self.span)),
+            Style::Short => {
+                return format!(
+                    "{}: {self}",
+                    primary.map_or(subject.to_owned(), Excerpt::position)
+                );
+            }
         };
         let level = match self.severity {
             Severity::Info => Level::INFO,
@@ -36,20 +58,19 @@ impl Diagnostic {
             Severity::Error => Level::ERROR,
             Severity::Internal => Level::ERROR.with_name("internal error"),
         };
-        let excerpt = |group, span, kind| add_excerpt(group, path, lines, span, kind);
 
         let mut groups = Vec::new();
         let mut group = Group::with_title(level.primary_title(&self.message));
-        if let Some(span) = self.span {
-            group = excerpt(group, span, AnnotationKind::Primary);
+        if let Some(excerpt) = primary {
+            group = excerpt.add_to(group);
         }
         for note in &self.notes {
             let level = if note.is_help { Level::HELP } else { Level::NOTE };
-            group = match note.span {
-                Some(span) => {
+            group = match note.span.and_then(&excerpt) {
+                Some(excerpt) => {
                     groups.push(group);
                     let title = Group::with_title(level.secondary_title(&note.message));
-                    excerpt(title, span, AnnotationKind::Primary)
+                    excerpt.add_to(title)
                 }
                 None => group.element(level.message(&note.message)),
             };
@@ -59,35 +80,29 @@ impl Diagnostic {
     }
 }
 
-fn position(path: &str, lines: &LineIndex<'_>, span: Option<Span>) -> String {
-    let mut text = path.to_owned();
-    if let Some(span) = span {
-        let location = lines.location(span.start);
-        _ = write!(text, ":{}:{}", location.line, location.column);
+impl<'a> Excerpt<'a> {
+    fn position(self) -> String {
+        let location = self.lines.location(self.span.start);
+        format!("{}:{}:{}", self.path, location.line, location.column)
     }
-    text
-}
 
-/// Shows the first line of `span`. The renderer gets that line alone, since it knows only `\n`
-/// as a line break.
-fn add_excerpt<'a>(
-    group: Group<'a>,
-    path: &'a str,
-    lines: &LineIndex<'a>,
-    span: Span,
-    kind: AnnotationKind,
-) -> Group<'a> {
-    let number = lines.line(span.start);
-    let line = lines.line_span(number);
-    let text = &lines.source()[line.range()];
-    if text.len() > LONGEST_EXCERPT {
-        let place = format!("at {}", position(path, lines, Some(span)));
-        return group.element(Level::NOTE.message(place));
+    /// Shows the first line of the span. The renderer gets that line alone, since it knows only
+    /// `\n` as a line break.
+    fn add_to(self, group: Group<'a>) -> Group<'a> {
+        let Excerpt { path, lines, span } = self;
+        let number = lines.line(span.start);
+        let line = lines.line_span(number);
+        let text = &lines.source()[line.range()];
+        if text.len() > LONGEST_EXCERPT {
+            let place = format!("at {}", self.position());
+            return group.element(Level::NOTE.message(place));
+        }
+        let within =
+            |offset: u32| text.floor_char_boundary(offset.saturating_sub(line.start) as usize);
+        let snippet: Snippet<'_, Annotation<'_>> = Snippet::source(text)
+            .path(path)
+            .line_start(number as usize)
+            .annotation(AnnotationKind::Primary.span(within(span.start)..within(span.end)));
+        group.element(snippet)
     }
-    let within = |offset: u32| text.floor_char_boundary(offset.saturating_sub(line.start) as usize);
-    let snippet: Snippet<'_, Annotation<'_>> = Snippet::source(text)
-        .path(path)
-        .line_start(number as usize)
-        .annotation(kind.span(within(span.start)..within(span.end)));
-    group.element(snippet)
 }

@@ -1,7 +1,8 @@
 //! Saying what the parser wanted, in the user's terms.
 
+use crate::scanner::Spanned;
+use crate::span::is_line_break;
 use crate::token::Token;
-use crate::tokens::Spanned;
 use crate::{Diagnostic, Span, identifier};
 
 /// A place where the parser could not go on.
@@ -45,26 +46,45 @@ impl SyntaxError<'_> {
 
     fn at_end(&self) -> Diagnostic {
         let message = format!("expected {}, found the end of the source", self.wanted());
-        let error = Diagnostic::error(self.span(-1), message);
-        let mut open = Vec::new();
-        for it in self.tokens {
-            match it.token {
-                Token::OpenBrace => open.push(it.span()),
-                Token::CloseBrace => _ = open.pop(),
-                _ => {}
+        Diagnostic::error(self.span(-1), message)
+    }
+
+    /// The error for a declaration that ends with a block still open.
+    ///
+    /// By counting alone, that is always the outermost block. A `}` that is indented less than
+    /// the line of the `{` that it would close was meant for an outer one, so that `{` is shown.
+    pub fn unclosed_brace(&self, declaration: &[Spanned]) -> Option<Diagnostic> {
+        let (mut open, mut misaligned) = (Vec::new(), None);
+        let (mut indent, mut previous_end) = (0, declaration.first()?.start);
+        for spanned in declaration {
+            let gap = self.source.get(previous_end as usize..spanned.start as usize);
+            if let Some((_, blanks)) = gap.and_then(|gap| gap.rsplit_once(is_line_break)) {
+                indent = blanks.len();
+            }
+            previous_end = spanned.end;
+            if spanned.token == Token::OpenBrace {
+                open.push((spanned.span(), indent));
+            } else if spanned.token == Token::CloseBrace {
+                let closed = open.pop().filter(|&(_, opened_at)| indent < opened_at);
+                misaligned = misaligned.or(closed);
             }
         }
-        match open.pop() {
-            Some(brace) => error.with_note(brace, "this `{` is never closed"),
-            None => error,
-        }
+        let innermost = open.pop().filter(|_| self.expects("}"))?;
+        let error =
+            Diagnostic::error(misaligned.unwrap_or(innermost).0, "this `{` is never closed");
+        Some(error.with_note(self.span(-1), "the declaration ends here, without its last `}`"))
     }
 
     pub fn lacks_semicolon(&self) -> bool {
-        let Some(Spanned { start, .. }) = self.token(0) else { return false };
-        let between = Span::new(self.span(-1).end, start);
-        let ends_line = self.source[between.range()].contains(crate::span::is_line_break);
-        self.expects(";") && !self.expects("const_assert") && (ends_line || self.text(0) == "}")
+        let may_end_here = self.starts_line() || self.text(0) == "}";
+        self.expects(";") && !self.expects("const_assert") && may_end_here
+    }
+
+    /// Whether the refused token is the first on its line.
+    pub fn starts_line(&self) -> bool {
+        self.token(0).is_some_and(|Spanned { start, .. }| {
+            self.source[Span::new(self.span(-1).end, start).range()].contains(is_line_break)
+        })
     }
 
     fn wanted(&self) -> String {
@@ -104,11 +124,14 @@ impl SyntaxError<'_> {
         let (previous, found, next) = (self.text(-1), self.text(0), self.text(1));
         let is_name = |offset| self.is_name(offset);
         let at_module_scope = self.expects("struct");
-        let is_digits = found.starts_with(|it: char| it.is_ascii_digit());
+        let is_digits = found.starts_with(|first: char| first.is_ascii_digit());
         let advice = match (previous, found, next) {
             (_, "?", _) => "WGSL has no `c ? a : b`; write `select(b, a, c)`",
             ("0", _, _) if self.span(-1).end == self.span(0).start && is_digits => {
                 "an integer cannot start with `0`, and WGSL has no octal"
+            }
+            (_, "lf" | "li" | "lu", _) if self.span(-1).end == self.span(0).start => {
+                "64-bit numbers are an extension of wgpu's, and not part of WGSL"
             }
             (_, "#", _) => "WGSL has no preprocessor; use `const`, `override` or `alias`",
             (_, "[", "[") => "attributes are written `@location(0)`, not `[[location(0)]]`",
@@ -158,7 +181,7 @@ impl SyntaxError<'_> {
     }
 
     fn expects(&self, terminal: &str) -> bool {
-        self.terminals().any(|it| it == terminal)
+        self.terminals().any(|expected| expected == terminal)
     }
 
     fn token(&self, offset: isize) -> Option<Spanned> {

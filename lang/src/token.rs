@@ -4,8 +4,8 @@ use logos::{Lexer, Logos};
 
 use crate::span::is_line_break;
 
-/// A kind of token. It fills a word and holds nothing else, because the parser stalls on copying
-/// any other shape.
+/// A kind of token. It is a bare `u32`, because the processor stalls when the parser copies a
+/// narrower enum, or one with fields, that it has just written.
 ///
 /// The lexer's states call one another, and an unoptimised build keeps a frame for each call. So a
 /// pattern may repeat only single bytes, and only ASCII blanks are skipped: a callback reads the
@@ -131,6 +131,8 @@ pub enum Token {
     ShortTemplate,
     /// The name of an attribute whose arguments are bare words, not expressions.
     WordAttribute,
+    /// What recovery puts in the place of text with a syntax error.
+    Broken,
 
     // The grammar has no use for the rest.
     /// A name or a keyword. Outside ASCII, every character but a blank is taken as a letter here,

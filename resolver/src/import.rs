@@ -1,9 +1,9 @@
 //! Adding declarations that are written in WGSL to a module.
 
-use smalt_lang::Diagnostic;
+use smalt_lang::{Damage, Diagnostic};
 
 use crate::ResolveOptions;
-use crate::resolve::Resolver;
+use crate::resolve::{Input, Resolver};
 use crate::sem::{self, FunctionId, GlobalId, Module, Span, TypeId};
 
 /// A declaration of a module, as imported text sees it.
@@ -41,7 +41,9 @@ pub fn import(
     };
     let ast = smalt_lang::parse(source).map_err(failure)?;
     let before = Bounds::of(module);
-    let items = Resolver::new(&ast, module, &ResolveOptions::default()).import(known);
+    let damage = Damage::default();
+    let input = Input::whole(source, &ast, &damage);
+    let items = Resolver::new(input, module, &ResolveOptions::default()).import(known);
     let items = items.map_err(failure)?;
     before.forget_later_spans(module);
     Ok(items)

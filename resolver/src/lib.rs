@@ -5,6 +5,7 @@ mod builtins;
 mod eval;
 mod fold;
 mod import;
+mod inspection;
 mod keywords;
 mod options;
 mod overrides;
@@ -13,16 +14,18 @@ mod rules;
 pub mod sem;
 mod wording;
 
+use analysis::Facts;
 pub use fold::evaluate;
 #[doc(hidden)]
 pub use fold::with_valid_constants;
 pub use import::{Item, import};
+pub use inspection::{Inspection, Mention};
 pub use options::{ImplicitLod, ResolveOptions};
 pub use overrides::{OverrideValues, substitute_overrides};
-use resolve::Resolver;
+use resolve::{Findings, Input, Resolver};
 pub use rules::{check, check_with_binding_classes};
 use sem::{Module, Span};
-use smalt_lang::{Diagnostic, Severity, limits};
+use smalt_lang::{Damage, Diagnostic, FileId, Files, Severity, limits};
 
 /// A valid shader.
 #[derive(Clone, Debug)]
@@ -40,26 +43,79 @@ pub struct Resolved {
 ///
 /// The shader's errors, with its warnings among them, in source order.
 pub fn resolve(source: &str, options: &ResolveOptions) -> Result<Resolved, Vec<Diagnostic>> {
-    let ast = smalt_lang::parse(source).map_err(in_reading_order)?;
-    let mut module = Module::default();
-    module.names = ast.names.clone();
-    let (facts, mut diagnostics) = Resolver::new(&ast, &mut module, options).shader();
+    let (ast, damage) = smalt_lang::parse_leniently(source);
+    let walked = walk(Input::whole(source, &ast, &damage), options, None);
     // Dropping the tree first lowers the peak of memory.
     drop(ast);
-    analysis::run(&module, &facts, options, &mut diagnostics);
+    analyse(walked, options).into_result()
+}
 
-    let is_valid = !diagnostics.iter().any(Diagnostic::is_error);
-    let diagnostics = in_reading_order(diagnostics);
-    if is_valid { Ok(Resolved { module, diagnostics }) } else { Err(diagnostics) }
+/// Checks the shader that some of the files make together, as if they were one file with all the
+/// directives first. Its spans count bytes of [`Files::text`].
+///
+/// # Errors
+///
+/// As for [`resolve`]. The errors of the files that are not `chosen` do not count.
+pub fn resolve_files(
+    files: &Files,
+    chosen: &[FileId],
+    options: &ResolveOptions,
+) -> Result<Resolved, Vec<Diagnostic>> {
+    analyse(walk_files(files, chosen, options, None), options).into_result()
+}
+
+/// As [`resolve_files`], for an editor: it keeps what it learns despite errors, and notes the
+/// definition and type of each name.
+pub fn inspect(files: &Files, chosen: &[FileId], options: &ResolveOptions) -> Inspection {
+    let mut inspection = analyse(walk_files(files, chosen, options, Some(Vec::new())), options);
+    inspection.mentions.sort_by_key(|mention| mention.span);
+    inspection.mentions.dedup_by_key(|mention| mention.span);
+    inspection
+}
+
+fn walk_files(
+    files: &Files,
+    chosen: &[FileId],
+    options: &ResolveOptions,
+    mentions: Option<Vec<Mention>>,
+) -> (Inspection, Facts) {
+    let (mut directives, mut declarations) = (Vec::new(), Vec::new());
+    let mut damage = Damage::default();
+    for &id in chosen {
+        directives.extend_from_slice(files.directives(id));
+        declarations.extend_from_slice(files.declarations(id));
+        damage.errors.extend_from_slice(&files[id].damage.errors);
+        damage.unread.extend_from_slice(&files[id].damage.unread);
+    }
+    let all = Input::whole(files.text(), files.ast(), &damage);
+    walk(Input { directives: &directives, declarations: &declarations, ..all }, options, mentions)
+}
+
+fn walk(
+    input: Input<'_>,
+    options: &ResolveOptions,
+    mentions: Option<Vec<Mention>>,
+) -> (Inspection, Facts) {
+    let mut module = Module::default();
+    module.names = input.ast.names.clone();
+    let Findings { facts, diagnostics, mentions, unfinished_members } =
+        Resolver::new(input, &mut module, options).shader(mentions);
+    (Inspection { module, diagnostics, mentions, unfinished_members }, facts)
+}
+
+fn analyse((mut found, facts): (Inspection, Facts), options: &ResolveOptions) -> Inspection {
+    analysis::run(&found.module, &facts, options, &mut found.diagnostics);
+    found.diagnostics = in_reading_order(found.diagnostics);
+    found
 }
 
 fn in_reading_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let is_cut = diagnostics.len() > limits::MESSAGES;
     if is_cut {
-        diagnostics.sort_by_key(|it| std::cmp::Reverse(it.severity));
+        diagnostics.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity));
         diagnostics.truncate(limits::MESSAGES);
     }
-    diagnostics.sort_by_key(|it| it.span.map(|span| span.start));
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
     if is_cut {
         let message = format!("stopped at the limit of {} messages", limits::MESSAGES);
         diagnostics.push(Diagnostic::new(Severity::Info, Span::NONE, message));

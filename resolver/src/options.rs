@@ -10,11 +10,17 @@ pub struct ResolveOptions {
     pub extensions: Extensions,
     /// What implicit-derivative sampling means outside a fragment shader.
     pub implicit_lod: ImplicitLod,
+    /// Whether to act as if the shader began with `diagnostic(warning, smalt.unused);`.
+    pub warn_unused: bool,
 }
 
 impl Default for ResolveOptions {
     fn default() -> Self {
-        ResolveOptions { extensions: Extensions::ALL, implicit_lod: ImplicitLod::default() }
+        ResolveOptions {
+            extensions: Extensions::ALL,
+            implicit_lod: ImplicitLod::default(),
+            warn_unused: false,
+        }
     }
 }
 

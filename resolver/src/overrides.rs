@@ -31,14 +31,16 @@ impl OverrideValues {
             return Ok(result);
         }
         let overrides = || module.overrides.iter();
-        let by_name: FxHashMap<&str, OverrideId> =
-            overrides().filter_map(|(id, it)| Some((&module.names[it.name?], id))).collect();
+        let by_name: FxHashMap<&str, OverrideId> = overrides()
+            .filter_map(|(id, declared)| Some((&module.names[declared.name?], id)))
+            .collect();
         let by_number: FxHashMap<String, OverrideId> =
-            overrides().filter_map(|(id, it)| Some((it.id?.to_string(), id))).collect();
+            overrides().filter_map(|(id, declared)| Some((declared.id?.to_string(), id))).collect();
 
         for (key, value) in values {
             let Some(&id) = by_name.get(key).or_else(|| by_number.get(key)) else {
-                let names = overrides().filter_map(|(_, it)| Some(&module.names[it.name?]));
+                let names =
+                    overrides().filter_map(|(_, declared)| Some(&module.names[declared.name?]));
                 let message = format!("the shader has no override `{key}`");
                 let error = Diagnostic::error(Span::NONE, message);
                 return Err(error.with_optional_help(did_you_mean(key, names)));
@@ -97,7 +99,7 @@ fn check_workgroup(function: &Function) -> Result<(), Diagnostic> {
     let Some(entry_point) = function.entry_point else { return Ok(()) };
     let Some([x, y, z]) = entry_point.fixed_workgroup_size() else { return Ok(()) };
     let error = |message| Diagnostic::error(function.span, message);
-    if x.checked_mul(y).and_then(|it| it.checked_mul(z)).is_none() {
+    if x.checked_mul(y).and_then(|area| area.checked_mul(z)).is_none() {
         return Err(error(format!("a workgroup of {x} by {y} by {z} has too many invocations")));
     }
     if let Some(Count::Fixed(size)) = entry_point.subgroup_size {
@@ -133,9 +135,9 @@ impl Substitution<'_> {
             let Some(&declaration) = self.module.overrides.get(id) else { continue };
             let value = match (given.0.get(&id), declaration.initializer) {
                 (Some(&literal), _) => Ok(self.module.constants.scalar(literal)),
-                (None, Some(initializer)) => {
-                    self.fold(&mut exprs, initializer).map(|it| it.expect("it uses only overrides"))
-                }
+                (None, Some(initializer)) => self
+                    .fold(&mut exprs, initializer)
+                    .map(|value| value.expect("it uses only overrides")),
                 (None, None) => {
                     let name = declaration.name.map_or("", |name| &self.module.names[name]);
                     let message =
@@ -179,7 +181,7 @@ impl Substitution<'_> {
             }
         }
         if !self.types.is_empty() {
-            let fixed = |ty: TypeId| self.types.get(&ty.store()).map(|&it| ty.with_store(it));
+            let fixed = |ty: TypeId| self.types.get(&ty.store()).map(|&store| ty.with_store(store));
             function.exprs.map_types(|ty| fixed(ty).unwrap_or(ty));
         } else if !function.uses().contains(Uses::OVERRIDE) {
             return Ok(());
@@ -214,7 +216,7 @@ impl Substitution<'_> {
                 let first = self.fold(exprs, left)?;
                 let deciding = Literal::Bool(op == BinaryOp::LogicalOr);
                 let decides =
-                    first.and_then(|it| self.module.constants.literal(it)) == Some(deciding);
+                    first.and_then(|value| self.module.constants.literal(value)) == Some(deciding);
                 match self.fold(exprs, right) {
                     Err(_) if decides => first,
                     second => second?.and(self.evaluate(exprs, id)?),

@@ -4,6 +4,20 @@ use std::fmt::Display;
 
 use smalt_lang::{Diagnostic, Span};
 
+use crate::sem::{Scalar, TypeId};
+
+/// A vector type as people write it: `vec3f`, and not `vec3<f32>`.
+pub(crate) fn short_name(vector: TypeId) -> String {
+    let suffix = match vector.scalar() {
+        Some(Scalar::I32) => "i",
+        Some(Scalar::U32) => "u",
+        Some(Scalar::F32) => "f",
+        Some(Scalar::F16) => "h",
+        Some(Scalar::Bool | Scalar::AbstractInt | Scalar::AbstractFloat) | None => "",
+    };
+    format!("vec{}{suffix}", vector.width().unwrap_or(1))
+}
+
 /// An error about something at `span` that clashes with what is at `first`.
 pub(crate) fn clash(span: Span, first: Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(span, message).with_note(first, "the other is here")
@@ -39,9 +53,11 @@ pub(crate) fn did_you_mean<'a>(
     let tolerance = (wrong.chars().count() / 3).min(3);
     let (distance, nearest) = candidates
         .into_iter()
-        .filter(|&it| it != wrong && it.len().abs_diff(wrong.len()) <= tolerance)
+        .filter(|&candidate| {
+            candidate != wrong && candidate.len().abs_diff(wrong.len()) <= tolerance
+        })
         .take(MOST_CANDIDATES)
-        .map(|it| (strsim::osa_distance(&lower, &it.to_lowercase()), it))
+        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
         .min_by_key(|&(distance, _)| distance)?;
     (distance <= tolerance).then(|| format!("did you mean `{nearest}`?"))
 }

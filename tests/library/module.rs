@@ -79,7 +79,7 @@ fn a_request_runs_its_own_transforms_before_the_targets() {
     let mut observer = |step: Step| steps.push(step.name);
     let request = Request::new().entry_point("corner").transform(&FlipY).observer(&mut observer);
     smalt::to_spirv(SHADER, request).unwrap();
-    let position = |name| steps.iter().position(|&it| it == name).unwrap();
+    let position = |name| steps.iter().position(|&step| step == name).unwrap();
     assert!(position("substitute_overrides") < position("flip_y"));
     assert!(position("flip_y") < position("clamp_indices"));
 }
@@ -92,4 +92,12 @@ fn a_module_remembers_that_it_samples_level_zero() {
     let module = Module::with_options(source, &options(r#"{"implicit_lod": "level_zero"}"#));
     let wgsl = module.unwrap().to_wgsl(Request::new()).unwrap().code;
     assert!(wgsl.contains("textureSampleLevel(t, s, vec2f(), 0.0)"), "{wgsl}");
+}
+
+#[test]
+fn a_lint_adds_unused_declarations_to_the_warnings() {
+    let module = Module::new("const spare = 1;\n@fragment fn main() {}").unwrap();
+    assert!(module.warnings().is_empty());
+    let short = module.lint().render(smalt::Style::Short);
+    assert_eq!(short, "shader.wgsl:1:7: warning: `spare` is never used");
 }

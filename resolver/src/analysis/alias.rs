@@ -93,11 +93,13 @@ impl Analysis<'_> {
                 }
                 Root::Global(_) => passed.contains(&root),
             };
-            for &access in self.facts.accesses(id).iter().filter(|it| matters(it.root)) {
+            for &access in self.facts.accesses(id).iter().filter(|access| matters(access.root)) {
                 let known = touches.entry((id, access.root)).or_default();
                 *known = known.or(Touches::of(access));
             }
-            for argument in self.facts.pointer_arguments(id).iter().filter(|it| matters(it.root)) {
+            for argument in
+                self.facts.pointer_arguments(id).iter().filter(|argument| matters(argument.root))
+            {
                 let through = self.through(argument, &touches);
                 let known = touches.entry((id, argument.root)).or_default();
                 *known = known.or(through);
@@ -115,10 +117,11 @@ impl Analysis<'_> {
     fn check_pairs(&mut self, arguments: &[PointerArgument], touches: &RootTouches) {
         // Only an argument whose variable has come before can conflict.
         let mut seen = FxHashSet::with_capacity_and_hasher(arguments.len(), FxBuildHasher);
-        for (index, second) in arguments.iter().enumerate().filter(|(_, it)| !seen.insert(it.root))
+        for (index, second) in
+            arguments.iter().enumerate().filter(|(_, argument)| !seen.insert(argument.root))
         {
             for first in arguments[..index].iter().filter(|first| first.root == second.root) {
-                let accesses = [first, second].map(|it| self.through(it, touches));
+                let accesses = [first, second].map(|argument| self.through(argument, touches));
                 if accesses[0].conflicts_with(accesses[1]) {
                     let message = "this pointer and another argument point into the same variable";
                     let error = Diagnostic::error(second.span, message)
@@ -174,7 +177,8 @@ impl Analysis<'_> {
                 _ => {
                     let mut callees =
                         self.facts.footprints.calls(function).iter().map(|call| call.callee);
-                    function = callees.find(|&it| conflicts(it)).expect("a callee touches it");
+                    function =
+                        callees.find(|&callee| conflicts(callee)).expect("a callee touches it");
                 }
             }
         };

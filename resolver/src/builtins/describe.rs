@@ -16,13 +16,13 @@ impl Builtin {
         let texture = args.iter().find_map(|&arg| module.types.as_texture(arg));
         let mut overloads: Vec<_> = self.overloads().iter().collect();
         overloads.sort_by_key(|overload| {
-            let takes_texture = texture.is_some_and(|it| overload.takes(it));
+            let takes_texture = texture.is_some_and(|texture| overload.takes(texture));
             let fitting = overload.fitting_arguments(&module.types, args);
             (!takes_texture, Reverse(fitting), overload.params.len().abs_diff(args.len()))
         });
         overloads.truncate(MOST_CANDIDATES);
         let describe = |overload: &Overload| {
-            let texture = texture.filter(|&it| overload.takes(it));
+            let texture = texture.filter(|&texture| overload.takes(texture));
             Description { module, overload, texture }.of(self)
         };
         overloads.into_iter().map(describe).collect()
@@ -55,7 +55,8 @@ struct Description<'a> {
 impl Description<'_> {
     fn of(&self, builtin: Builtin) -> String {
         let overload = self.overload;
-        let params = overload.params.iter().map(|&(name, it)| format!("{name}: {}", self.ty(it)));
+        let params =
+            overload.params.iter().map(|&(name, pattern)| format!("{name}: {}", self.ty(pattern)));
         let template = if builtin.is(BuiltinTraits::TEMPLATED) { "<U>" } else { "" };
         let mut text = format!("`{builtin}{template}({})", params.collect::<Vec<_>>().join(", "));
         if overload.result != Pattern::Is(TypeId::VOID) {
@@ -63,7 +64,7 @@ impl Description<'_> {
         }
         text.push('`');
 
-        let scalars = one_of(overload.scalars.iter().filter(|it| !it.is_abstract()));
+        let scalars = one_of(overload.scalars.iter().filter(|scalar| !scalar.is_abstract()));
         if overload.mentions(Pattern::AnyT) {
             _ = write!(text, ", where `V` is `T` or `vecN<T>`, and `T` is {scalars}");
         } else if !overload.scalars.is_empty() {
@@ -77,8 +78,8 @@ impl Description<'_> {
 
     fn ty(&self, pattern: Pattern) -> String {
         use Pattern::*;
-        let coordinates = self.texture.map(|it| it.dimension.coordinates());
-        let channel = self.texture.map_or("T", |it| it.scalar().name());
+        let coordinates = self.texture.map(|texture| texture.dimension.coordinates());
+        let channel = self.texture.map_or("T", |texture| texture.scalar().name());
         let text = match pattern {
             Is(ty) => return self.module.type_name(ty).to_string(),
             Tex(classes, dimensions) => match self.texture {
@@ -88,7 +89,9 @@ impl Description<'_> {
             Position => return vector(coordinates, "f32"),
             Address => return vector(coordinates, "i32 | u32"),
             Offset => return vector(coordinates, "i32"),
-            Extent => return vector(self.texture.map(|it| it.dimension.extents()), "u32"),
+            Extent => {
+                return vector(self.texture.map(|texture| texture.dimension.extents()), "u32");
+            }
             Texel if self.texture.is_some_and(Texture::is_depth) => "f32",
             Texel | Channels => return vector(Some(4), channel),
             OneT | Pointee => "T",
@@ -126,7 +129,8 @@ fn vector(size: Option<u32>, scalar: &str) -> String {
 }
 
 fn texture_names(classes: &[Class], dimensions: &[Dimension]) -> String {
-    let names = dimensions.iter().filter(|&&it| it != Dimension::Buffer).map(|it| it.name());
+    let names =
+        dimensions.iter().filter(|&&shape| shape != Dimension::Buffer).map(|shape| shape.name());
     let shape = match dimensions {
         [only] => only.name().to_owned(),
         _ if dimensions == Dimension::ALL => "*".to_owned(),

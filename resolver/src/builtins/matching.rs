@@ -52,18 +52,20 @@ impl Builtin {
         if self == Builtin::Bitcast {
             return bitcast_signature(template?, args);
         }
-        self.overloads().iter().filter(|it| it.params.len() == args.len()).find_map(|overload| {
-            let mut bindings = Bindings { template, ..Bindings::default() };
-            for (&(_, pattern), &arg) in overload.params.iter().zip(args) {
-                bindings.accept(&module.types, pattern, arg)?;
-            }
-            bindings.settle(overload, all_const)?;
-            let mut params = SmallVec::new();
-            for (&(_, pattern), &arg) in overload.params.iter().zip(args) {
-                params.push(bindings.param_type(pattern, arg)?);
-            }
-            Some(Signature { params, result: bindings.result_type(module, overload.result)? })
-        })
+        self.overloads().iter().filter(|overload| overload.params.len() == args.len()).find_map(
+            |overload| {
+                let mut bindings = Bindings { template, ..Bindings::default() };
+                for (&(_, pattern), &arg) in overload.params.iter().zip(args) {
+                    bindings.accept(&module.types, pattern, arg)?;
+                }
+                bindings.settle(overload, all_const)?;
+                let mut params = SmallVec::new();
+                for (&(_, pattern), &arg) in overload.params.iter().zip(args) {
+                    params.push(bindings.param_type(pattern, arg)?);
+                }
+                Some(Signature { params, result: bindings.result_type(module, overload.result)? })
+            },
+        )
     }
 }
 
@@ -169,7 +171,9 @@ impl Bindings {
     /// Picks the best `T` that the overload allows.
     fn settle(&mut self, overload: &Overload, all_const: bool) -> Option<()> {
         if let Some(found) = self.scalar {
-            let fits = |&it: &Scalar| found.converts_to(it) && (all_const || !it.is_abstract());
+            let fits = |&scalar: &Scalar| {
+                found.converts_to(scalar) && (all_const || !scalar.is_abstract())
+            };
             self.scalar = Some(overload.scalars.iter().copied().find(fits)?);
         }
         Some(())

@@ -42,13 +42,13 @@ pub(super) fn bitcast(source: &[Literal], ty: TypeId) -> Outcome<Components> {
         // The specification refuses a negative number here, but Tint takes its `i32` bits.
         let word = |&value: &Literal| {
             let fitting = if value.to_f64() < 0.0 { Scalar::I32 } else { Scalar::U32 };
-            convert_literal(value, fitting).map(|it| Literal::U32(it.bits() as u32))
+            convert_literal(value, fitting).map(|fitted| Literal::U32(fitted.bits() as u32))
         };
         return source.iter().map(word).collect();
     }
     let bits = source
         .iter()
-        .rfold(0u128, |bits, it| bits << (8 * it.scalar().size()) | u128::from(it.bits()));
+        .rfold(0u128, |bits, part| bits << (8 * part.scalar().size()) | u128::from(part.bits()));
     let component = |index: u32| from_bits(target, (bits >> (8 * target.size() * index)) as u32);
     (0..ty.width().unwrap_or(1)).map(component).collect()
 }

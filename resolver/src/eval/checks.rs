@@ -77,7 +77,7 @@ fn check_index(module: &Module, base: TypeId, index: Argument) -> Outcome<()> {
 }
 
 fn check_right_operand(module: &Module, op: BinaryOp, right: Argument, ty: TypeId) -> Outcome<()> {
-    let Some(scalar) = ty.scalar().filter(|it| it.is_integer()) else { return Ok(()) };
+    let Some(scalar) = ty.scalar().filter(|scalar| scalar.is_integer()) else { return Ok(()) };
     for value in right.components(module).map(integer) {
         if op.is_division() && value == 0 {
             return Err("integer division by zero".to_owned());
@@ -105,7 +105,7 @@ fn check_call(module: &Module, builtin: Builtin, args: &[Argument], ty: TypeId) 
                 Some(Scalar::F32) => 128,
                 _ => 1024,
             };
-            let exponent = components(1).find(|&it| integer(it) > most);
+            let exponent = components(1).find(|&exponent| integer(exponent) > most);
             exponent.map(|exponent| format!("the exponent {exponent} is greater than {most}"))
         }
         ExtractBits | InsertBits => (components(args.len() - 2).zip(components(args.len() - 1)))
@@ -114,8 +114,8 @@ fn check_call(module: &Module, builtin: Builtin, args: &[Argument], ty: TypeId) 
         SubgroupBroadcast | SubgroupShuffle | SubgroupShuffleUp | SubgroupShuffleDown
         | SubgroupShuffleXor | QuadBroadcast => {
             let lanes = if builtin == QuadBroadcast { 4 } else { SUBGROUP_LANES };
-            let lane = components(1).find(|&it| !(0..lanes).contains(&integer(it)));
-            lane.map(|it| format!("the second argument is {it}, not from 0 to {}", lanes - 1))
+            let lane = components(1).find(|&lane| !(0..lanes).contains(&integer(lane)));
+            lane.map(|lane| format!("the second argument is {lane}, not from 0 to {}", lanes - 1))
         }
         BufferView | BufferArrayView => check_view(module, args, ty).err(),
         _ => None,

@@ -44,7 +44,7 @@ impl Evaluator<'_> {
         let scalar = ty.scalar().expect("the type is numeric");
         match self.module.constants.literal(value) {
             Some(literal) => Ok(self.module.constants.scalar(convert_literal(literal, scalar)?)),
-            None => self.map(&[value], ty, |it| convert_literal(it[0], scalar)),
+            None => self.map(&[value], ty, |args| convert_literal(args[0], scalar)),
         }
     }
 }
@@ -55,9 +55,8 @@ pub(crate) fn convert_literal(value: Literal, target: Scalar) -> Outcome<Literal
     let converted = match target {
         Scalar::Bool => Some(Literal::Bool(value.to_f64() != 0.0)),
         _ if target.is_float() => to_float(value, target),
-        _ if source == Scalar::AbstractInt => {
-            Some(wrapped(target, integer(value))).filter(|&it| integer(it) == integer(value))
-        }
+        _ if source == Scalar::AbstractInt => Some(wrapped(target, integer(value)))
+            .filter(|&result| integer(result) == integer(value)),
         _ if source.is_float() => Some(float_to_integer(value, target)),
         _ => Some(wrapped(target, value.bits().into())),
     };

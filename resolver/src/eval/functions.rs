@@ -18,7 +18,7 @@ impl Evaluator<'_> {
         use Builtin::*;
         let first = self.components(args[0]);
         let scalar = first[0].scalar();
-        let is_true = |it: &Literal| *it == Literal::Bool(true);
+        let is_true = |literal: &Literal| *literal == Literal::Bool(true);
         let components = match builtin {
             Frexp | Modf => return self.split(builtin, args[0], ty),
             All => [first.iter().all(is_true).into()].into_iter().collect(),
@@ -51,7 +51,7 @@ impl Evaluator<'_> {
                 let right = packing::unpack(unpack, self.components(args[1])[0])?;
                 [dot(&left, &right)?].into_iter().collect()
             }
-            _ => return self.map(args, ty, |it| componentwise(builtin, it)),
+            _ => return self.map(args, ty, |args| componentwise(builtin, args)),
         };
         Ok(self.assemble(ty, &components))
     }
@@ -62,8 +62,8 @@ impl Evaluator<'_> {
         for (index, part) in parts.iter_mut().enumerate() {
             let part_type = self.module.types.part(ty, index as u32).unwrap_or(ty);
             let scalar = part_type.scalar().expect("the members are numeric");
-            *part = self.map(&[value], part_type, |it| {
-                let whole = it[0].to_f64();
+            *part = self.map(&[value], part_type, |args| {
+                let whole = args[0].to_f64();
                 let number = match (builtin, index) {
                     (Builtin::Modf, 0) => Literal::AbstractFloat(whole - whole.trunc()),
                     (Builtin::Modf, _) => Literal::AbstractFloat(whole.trunc()),
@@ -107,7 +107,7 @@ fn float_function(builtin: Builtin, args: &[Literal]) -> Real {
     match builtin {
         Abs => x.map(f64::abs),
         Acos => x.map(f64::acos),
-        Acosh => x.map(|it| if it > 1e150 { it.ln() + 2f64.ln() } else { it.acosh() }),
+        Acosh => x.map(|x| if x > 1e150 { x.ln() + 2f64.ln() } else { x.acosh() }),
         Asin => x.map(f64::asin),
         Asinh => x.map(f64::asinh),
         Atan => x.map(f64::atan),
@@ -115,15 +115,15 @@ fn float_function(builtin: Builtin, args: &[Literal]) -> Real {
         Ceil => x.map(f64::ceil),
         Cos => x.map(f64::cos),
         Cosh => x.map(f64::cosh),
-        Degrees => x.map(|it| it * (180.0 / PI)),
+        Degrees => x.map(|x| x * (180.0 / PI)),
         Exp => x.map(f64::exp),
         Exp2 => x.map(f64::exp2),
         Floor => x.map(f64::floor),
         Fract => x - x.map(f64::floor),
-        InverseSqrt => x.map(|it| it.sqrt().recip()),
+        InverseSqrt => x.map(|x| x.sqrt().recip()),
         Log => x.map(f64::ln),
         Log2 => x.map(f64::log2),
-        Radians => x.map(|it| it * (PI / 180.0)),
+        Radians => x.map(|x| x * (PI / 180.0)),
         Round => x.map(f64::round_ties_even),
         Saturate => x.map(saturate),
         Sin => x.map(f64::sin),
@@ -133,7 +133,7 @@ fn float_function(builtin: Builtin, args: &[Literal]) -> Real {
         Tanh => x.map(f64::tanh),
         Trunc => x.map(f64::trunc),
         Atan2 => x.map(|y| y.atan2(arg(1).value)),
-        Ldexp => x.map(|it| scale(it, args[1].as_integer().unwrap_or_default())),
+        Ldexp => x.map(|x| scale(x, args[1].as_integer().unwrap_or_default())),
         Step => x.with(if x.value <= arg(1).value { 1.0 } else { 0.0 }),
         Fma => x * arg(1) + arg(2),
         Mix => x * (x.with(1.0) - arg(2)) + arg(1) * arg(2),

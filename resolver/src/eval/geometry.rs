@@ -15,14 +15,14 @@ pub(super) fn evaluate(builtin: Builtin, args: &[Vector]) -> Vector {
         Builtin::Length => smallvec![length(first)],
         Builtin::Distance => smallvec![length(&subtract(first, &args[1]))],
         Builtin::Determinant => smallvec![determinant(first)],
-        Builtin::Normalize => first.iter().map(|&it| it / length(first)).collect(),
+        Builtin::Normalize => first.iter().map(|&component| component / length(first)).collect(),
         Builtin::Cross => {
             let (a, b) = (first, &args[1]);
             [(1, 2), (2, 0), (0, 1)].iter().map(|&(i, j)| a[i] * b[j] - a[j] * b[i]).collect()
         }
         Builtin::FaceForward => {
             let facing = dot(&args[1], &args[2]);
-            let sign = facing.map(|it| if it >= 0.0 { -1.0 } else { -it.signum() });
+            let sign = facing.map(|dot| if dot >= 0.0 { -1.0 } else { -dot.signum() });
             times(first, sign)
         }
         Builtin::Reflect => {
@@ -74,5 +74,5 @@ fn subtract(left: &[Real], right: &[Real]) -> Vector {
 }
 
 fn times(vector: &[Real], factor: Real) -> Vector {
-    vector.iter().map(|&it| it * factor).collect()
+    vector.iter().map(|&component| component * factor).collect()
 }

@@ -81,7 +81,7 @@ impl<'m> Evaluator<'m> {
             operation.check(self.module, &arguments, ty)?;
         }
         match operation {
-            Operation::Unary(op) => self.map(args, ty, |it| Ok(operators::unary(op, it[0]))),
+            Operation::Unary(op) => self.map(args, ty, |args| Ok(operators::unary(op, args[0]))),
             Operation::Binary(op) => self.binary(op, args[0], args[1], ty),
             Operation::Member(index) => Ok(self.part(args[0], index)),
             Operation::Index => {
@@ -90,7 +90,7 @@ impl<'m> Evaluator<'m> {
             }
             Operation::Swizzle(swizzle) => {
                 let source = self.components(args[0]);
-                let picked = swizzle.components().iter().map(|&it| source[usize::from(it)]);
+                let picked = swizzle.components().iter().map(|&pick| source[usize::from(pick)]);
                 Ok(self.assemble(ty, &picked.collect::<Components>()))
             }
             Operation::Construct => Ok(self.construct(args, ty)),
@@ -107,7 +107,8 @@ impl<'m> Evaluator<'m> {
         if let [only] = args {
             return constants.splat(ty, *only);
         }
-        let components: Components = args.iter().flat_map(|&it| constants.components(it)).collect();
+        let components: Components =
+            args.iter().flat_map(|&arg| constants.components(arg)).collect();
         self.assemble(ty, &components)
     }
 

@@ -20,7 +20,7 @@ impl Evaluator<'_> {
             && (left_type.is_matrix() || right_type.is_matrix())
             && !(left_type.is_scalar() || right_type.is_scalar());
         if !is_linear_algebra {
-            return self.map(&[left, right], ty, |it| binary(op, it[0], it[1]));
+            return self.map(&[left, right], ty, |args| binary(op, args[0], args[1]));
         }
 
         // A vector is a row on the left, and a column on the right.
@@ -96,7 +96,9 @@ fn integer_arithmetic(op: BinaryOp, scalar: Scalar, left: i128, right: i128) -> 
         Subtract => left - right,
         Multiply => left * right,
         Divide => left.checked_div(right)?,
-        Remainder => left.checked_div(right).filter(|&it| fits(it)).map(|_| left % right)?,
+        Remainder => {
+            left.checked_div(right).filter(|&quotient| fits(quotient)).map(|_| left % right)?
+        }
         ShiftLeft => left << right.min(64),
         ShiftRight => left >> right.min(64),
         And => left & right,

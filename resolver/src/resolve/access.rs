@@ -30,8 +30,19 @@ impl Resolver<'_> {
         }
         let index =
             self.member_index(store, name).ok_or_else(|| self.no_member(store, name, span))?;
+        self.mention_member(store, index, span);
         let ty = self.module.types.part(store, index).ok_or(Reported)?;
         self.apply(Operation::Member(index), slice::from_ref(base), base.ty.with_store(ty), span)
+    }
+
+    /// Notes the type of `base`, after which the user has typed a dot and no more.
+    #[cold]
+    pub(super) fn unfinished_member(&mut self, base: ast::ExprId, span: Span) -> Reported {
+        self.body.has_gaps = true;
+        if let Ok(base) = self.expr(base) {
+            self.unfinished_members.push((span, base.ty.store()));
+        }
+        Reported
     }
 
     /// One or more components of a vector, or of a reference to one.
@@ -82,7 +93,7 @@ impl Resolver<'_> {
         let spell = |letters: &[u8; 4]| {
             let mut picks = [0; 4];
             for (pick, letter) in picks.get_mut(..name.len())?.iter_mut().zip(name.bytes()) {
-                *pick = letters[..size].iter().position(|&it| it == letter)? as u8;
+                *pick = letters[..size].iter().position(|&known| known == letter)? as u8;
             }
             Some(Swizzle::new(&picks[..name.len()]))
         };

@@ -104,7 +104,7 @@ impl Resolver<'_> {
             Some(inner) => {
                 let inner = inner.components();
                 let outer = self.swizzle(TypeId::vector(inner.len() as u32, scalar), name, span)?;
-                let picks = outer.components().iter().map(|&it| inner[usize::from(it)]);
+                let picks = outer.components().iter().map(|&pick| inner[usize::from(pick)]);
                 Swizzle::new(&picks.collect::<Vec<_>>())
             }
         };
@@ -130,7 +130,7 @@ impl Resolver<'_> {
         if let Some(swizzle) = target.swizzle {
             let picks = swizzle.components().iter();
             let picks: Vec<_> =
-                picks.map(|&it| self.literal(Literal::U32(it.into()), span)).collect();
+                picks.map(|&pick| self.literal(Literal::U32(pick.into()), span)).collect();
             let ty = TypeId::vector(picks.len() as u32, Scalar::U32);
             let table = self.apply(Operation::Construct, &picks, ty, span)?;
             index = self.index(table, index, span)?;

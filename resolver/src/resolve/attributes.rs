@@ -164,7 +164,7 @@ impl<'a> Resolver<'a> {
             return Ok(value as u32);
         }
         let operand = self.concrete_value(given.args[0])?;
-        let problem = match operand.constant().map(|it| self.module.constants.integer(it)) {
+        let problem = match operand.constant().map(|value| self.module.constants.integer(value)) {
             Some(Some(value @ 0..)) => return Ok(value as u32),
             Some(Some(_)) => "not be negative".to_owned(),
             Some(None) => format!("be `i32` or `u32`, not `{}`", self.show(operand.ty)),

@@ -9,6 +9,7 @@ use super::operand::{Form, Operand, Phase};
 use super::{Fallible, Reported, Resolver};
 use crate::eval::Operation;
 use crate::sem::*;
+use crate::wording::short_name;
 
 impl Resolver<'_> {
     pub(super) fn builtin_call(
@@ -36,7 +37,7 @@ impl Resolver<'_> {
         }
         let types: SmallVec<[TypeId; 8]> = args.iter().map(|arg| arg.ty).collect();
         let all_const =
-            builtin.is(BuiltinTraits::CONST) && args.iter().all(|it| it.phase == Phase::Const);
+            builtin.is(BuiltinTraits::CONST) && args.iter().all(|arg| arg.phase == Phase::Const);
         let Some(signature) = builtin.pick_overload(self.module, template, &types, all_const)
         else {
             return Err(self.no_overload(builtin, args, &types, span));
@@ -71,7 +72,35 @@ impl Resolver<'_> {
             error = error.with_note(Span::NONE, format!("there is {candidate}"));
         }
         let is_glsl_atan = builtin == Builtin::Atan && args.len() == 2;
-        self.report(error.with_optional_help(is_glsl_atan.then_some("WGSL calls this one `atan2`")))
+        let help = if is_glsl_atan {
+            Some("WGSL calls this one `atan2`".to_owned())
+        } else {
+            self.splat_help(builtin, args)
+        };
+        self.report(error.with_optional_help(help))
+    }
+
+    /// Advice for a call that would be right if its scalars were vectors, as GLSL's need not be.
+    fn splat_help(&mut self, builtin: Builtin, args: &[Operand]) -> Option<String> {
+        let vector = args.iter().find(|arg| arg.ty.is_vector())?.ty;
+        let widen = |arg: &Operand| match arg.ty.scalar() {
+            Some(scalar) if arg.ty.is_scalar() && scalar != Scalar::Bool => {
+                vector.with_scalar(scalar)
+            }
+            _ => arg.ty,
+        };
+        let widened: Vec<_> = args.iter().map(widen).collect();
+        let signature = builtin.signature(self.module, None, &widened)?;
+        let changed = args
+            .iter()
+            .zip(signature.params())
+            .filter(|(arg, ty)| arg.ty.is_scalar() && ty.is_vector());
+        let calls =
+            changed.map(|(arg, &ty)| format!("`{}({})`", short_name(ty), self.quote(arg.span)));
+        let calls: Vec<_> = calls.collect();
+        (!calls.is_empty()).then(|| {
+            format!("`{builtin}` does not mix scalars with vectors; write {}", calls.join(" and "))
+        })
     }
 
     fn check_viewed_type(&mut self, builtin: Builtin, ty: TypeId, span: Span) -> Fallible<()> {
@@ -138,7 +167,8 @@ impl Resolver<'_> {
             return Err(self.error(arg.span, format!("{what} must be a const-expression")));
         };
         let components = self.module.constants.components(value);
-        let outside = components.filter_map(Literal::as_integer).find(|it| !range.contains(it));
+        let outside =
+            components.filter_map(Literal::as_integer).find(|value| !range.contains(value));
         let Some(outside) = outside else { return Ok(()) };
         let (low, high) = range.into_inner();
         Err(self.error(arg.span, format!("{what} must be from {low} to {high}, not {outside}")))

@@ -78,7 +78,7 @@ impl Resolver<'_> {
         span: Span,
     ) -> Fallible<Operand> {
         let ((name, template), name_span) = (self.callee_name(callee), self.ast[callee].span);
-        match self.lookup(name) {
+        match self.lookup(name, name_span) {
             Meaning::Builtin(builtin) => {
                 self.builtin_call(builtin, &self.ast[template], args?, span)
             }

@@ -20,7 +20,7 @@ impl Resolver<'_> {
         let ty = match generator {
             Generator::Vector { size } => {
                 let first =
-                    args.first().and_then(|it| it.ty.scalar()).unwrap_or(Scalar::AbstractInt);
+                    args.first().and_then(|arg| arg.ty.scalar()).unwrap_or(Scalar::AbstractInt);
                 TypeId::vector(size.into(), widest_scalar(first, args))
             }
             _ if args.is_empty() => {
@@ -76,7 +76,7 @@ impl Resolver<'_> {
             Type::Matrix { columns, rows, scalar } => {
                 let all = |count: u32, width: u32| {
                     args.len() == count as usize
-                        && args.iter().all(|it| it.ty.width() == Some(width))
+                        && args.iter().all(|arg| arg.ty.width() == Some(width))
                 };
                 if !all(columns, rows) && !all(columns * rows, 1) {
                     let wanted =

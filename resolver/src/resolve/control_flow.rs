@@ -152,7 +152,7 @@ impl Resolver<'_> {
                 },
             };
             if let Some(first) = seen.insert(value, span) {
-                let value = value.and_then(|it| self.module.constants.literal(it));
+                let value = value.and_then(|value| self.module.constants.literal(value));
                 let case = value.map_or("default".to_owned(), |value| format!("case {value}"));
                 return Err(self.clash(span, first, format!("this `switch` has `{case}` twice")));
             }
@@ -254,7 +254,9 @@ impl Resolver<'_> {
         if !behavior.is_empty() {
             return behavior;
         }
-        self.error_with_help(span, "this loop never ends", "add a `break` or a `return`");
+        if !self.body.has_gaps {
+            self.error_with_help(span, "this loop never ends", "add a `break` or a `return`");
+        }
         Behavior::RETURN
     }
 
@@ -291,6 +293,7 @@ impl Resolver<'_> {
         let function = &self.module.functions[self.body.function.ok_or(Reported)?];
         let (result, declared) = (function.result, function.span);
         match value.map(|value| self.value(value)).transpose()? {
+            _ if self.body.has_unknown_result => Err(Reported),
             None if result == TypeId::VOID => Ok(Stmt::Return(None)),
             None => {
                 Err(self

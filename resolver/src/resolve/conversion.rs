@@ -6,6 +6,7 @@ use super::operand::{Form, Operand};
 use super::{Fallible, Reported, Resolver};
 use crate::eval::Evaluator;
 use crate::sem::*;
+use crate::wording::short_name;
 
 impl Resolver<'_> {
     /// Whether WGSL converts `from` to `to` by itself.
@@ -45,15 +46,18 @@ impl Resolver<'_> {
                 let element = self.concrete_type(element);
                 self.module.types.array(element, count)
             }
-            _ => match self.module.types.as_struct(ty).and_then(|it| it.predeclared) {
-                Some(Predeclared::Frexp(of)) => {
-                    self.module.predeclared_struct(Predeclared::Frexp(of.with_scalar(Scalar::F32)))
+            _ => {
+                match self.module.types.as_struct(ty).and_then(|definition| definition.predeclared)
+                {
+                    Some(Predeclared::Frexp(of)) => self
+                        .module
+                        .predeclared_struct(Predeclared::Frexp(of.with_scalar(Scalar::F32))),
+                    Some(Predeclared::Modf(of)) => self
+                        .module
+                        .predeclared_struct(Predeclared::Modf(of.with_scalar(Scalar::F32))),
+                    _ => ty,
                 }
-                Some(Predeclared::Modf(of)) => {
-                    self.module.predeclared_struct(Predeclared::Modf(of.with_scalar(Scalar::F32)))
-                }
-                _ => ty,
-            },
+            }
         }
     }
 
@@ -138,6 +142,22 @@ impl Resolver<'_> {
         }
     }
 
+    /// Advice for a vector that has the right components, but too few or too many.
+    pub(super) fn resize_help(&self, operand: Operand, wanted: TypeId) -> Option<String> {
+        let (found, needed) = (operand.ty.width()? as usize, wanted.width()? as usize);
+        let fits = operand.ty.scalar()?.converts_to(wanted.scalar()?);
+        if !fits || found == 1 || found == needed {
+            return None;
+        }
+        if needed < found {
+            return Some(format!("pick its first components with `.{}`", &"xyzw"[..needed]));
+        }
+        // The fourth component of a position or of an opaque colour is 1.
+        let padding = ["0", "0", "0", "1"][found..needed].join(", ");
+        let (name, value) = (short_name(wanted), self.quote(operand.span));
+        wanted.is_float().then(|| format!("write `{name}({value}, {padding})`"))
+    }
+
     #[cold]
     pub(super) fn mismatch(&mut self, operand: Operand, wanted: TypeId, place: &str) -> Reported {
         let (found, name) = (operand.ty, self.show(wanted));
@@ -155,7 +175,7 @@ impl Resolver<'_> {
         } else if found.is_pointer() && found.store() == wanted {
             Some("read through the pointer with `*`".to_owned())
         } else {
-            None
+            self.resize_help(operand, wanted)
         };
         let message = format!("{place} needs `{name}`, but this is `{}`", self.show(found));
         self.report(Diagnostic::error(operand.span, message).with_optional_help(help))

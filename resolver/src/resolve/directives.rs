@@ -6,7 +6,7 @@ use smalt_lang::{Diagnostic, Severity};
 
 use super::{Fallible, Reported, Resolver};
 use crate::keywords::Keyword;
-use crate::sem::{Extension, Extensions, Span, Symbol};
+use crate::sem::{Extension, Extensions, Span, Symbol, UniformityFilters};
 use crate::wording::{choices_help, did_you_mean};
 
 /// The name of a triggering rule, in one or two parts.
@@ -15,11 +15,32 @@ pub(super) type Rule = (Symbol, Option<Symbol>);
 const DERIVATIVE_RULE: &str = "derivative_uniformity";
 const SUBGROUP_RULE: &str = "subgroup_uniformity";
 
+/// The first part of the names of Smalt's own rules.
+const OWN_RULES: &str = "smalt";
+const UNREACHABLE_RULE: &str = "unreachable_code";
+const UNUSED_RULE: &str = "unused";
+
+/// The severity of each rule at the current place; `None` is `off`.
+#[derive(Clone, Copy)]
+pub(super) struct Filters {
+    pub derivative: Option<Severity>,
+    pub subgroup: Option<Severity>,
+    pub unreachable_code: Option<Severity>,
+    pub unused: Option<Severity>,
+}
+
+impl Default for Filters {
+    fn default() -> Self {
+        let UniformityFilters { derivative, subgroup } = UniformityFilters::default();
+        Filters { derivative, subgroup, unreachable_code: Some(Severity::Warning), unused: None }
+    }
+}
+
 impl<'a> Resolver<'a> {
     pub(super) fn directives(&mut self) {
         let ast = self.ast;
         let mut filters = FxHashMap::default();
-        for &directive in &ast.directives {
+        for &directive in self.input.directives {
             match directive {
                 Directive::Enable(words) | Directive::Requires(words) => {
                     let is_enable = matches!(directive, Directive::Enable(_));
@@ -44,6 +65,10 @@ impl<'a> Resolver<'a> {
     }
 
     fn extension(&mut self, word: ExprId, is_enable: bool) -> Fallible<()> {
+        if let name @ "atomic_vec2u_min_max" = self.word_text(word)? {
+            let message = format!("Smalt does not support the extension `{name}`");
+            return Err(self.error(self.ast[word].span, message));
+        }
         let (extension, span) = (self.word::<Extension>(word, "extension")?, self.ast[word].span);
         // It takes effect even when it is refused, so that its uses give no more errors.
         self.turn_on(extension);
@@ -117,19 +142,25 @@ impl<'a> Resolver<'a> {
             }
         };
         let ExprKind::Word(first, second) = self.ast[rule].kind else { unreachable!() };
-        match (self.text(first), second) {
+        match (self.text(first), second.map(|second| self.text(second))) {
             (DERIVATIVE_RULE, None) => self.filters.derivative = severity,
             (SUBGROUP_RULE, None) => self.filters.subgroup = severity,
-            (name, None) => {
-                let message = format!("unknown diagnostic rule `{name}`");
-                let warning = Diagnostic::new(Severity::Warning, self.ast[rule].span, message);
-                let help = did_you_mean(name, [DERIVATIVE_RULE, SUBGROUP_RULE]);
-                self.warn(warning.with_optional_help(help));
+            (OWN_RULES, Some(UNREACHABLE_RULE)) => self.filters.unreachable_code = severity,
+            (OWN_RULES, Some(UNUSED_RULE)) => self.filter_unused(severity),
+            (OWN_RULES, Some(name)) => {
+                self.unknown_rule(rule, name, [UNREACHABLE_RULE, UNUSED_RULE])
             }
-            // A name in two parts belongs to some other implementation.
+            (name, None) => self.unknown_rule(rule, name, [DERIVATIVE_RULE, SUBGROUP_RULE]),
+            // Any other name in two parts belongs to some other implementation.
             (_, Some(_)) => {}
         }
         Ok(((first, second), severity))
+    }
+
+    fn unknown_rule(&mut self, rule: ExprId, name: &str, known: [&str; 2]) {
+        let message = format!("unknown diagnostic rule `{name}`");
+        let warning = Diagnostic::new(Severity::Warning, self.ast[rule].span, message);
+        self.warn(warning.with_optional_help(did_you_mean(name, known)));
     }
 
     /// Reads a context-dependent name, such as the `position` of `@builtin(position)`.
@@ -154,7 +185,20 @@ impl<'a> Resolver<'a> {
             }
             _ => (format!("expected the name of the {noun} here"), ""),
         };
-        let help = choices_help(name, choices.iter().copied());
+        let help = foreign_word(name)
+            .map(str::to_owned)
+            .or_else(|| choices_help(name, choices.iter().copied()));
         self.report(Diagnostic::error(expr.span, message).with_optional_help(help))
+    }
+}
+
+/// Advice for a word that another compiler's WGSL has.
+fn foreign_word(word: &str) -> Option<&'static str> {
+    match word {
+        "push_constant" => Some("it is now called `immediate`"),
+        _ if word.starts_with("wgpu_") => {
+            Some("it is an extension of wgpu's, and not part of WGSL")
+        }
+        _ => None,
     }
 }

@@ -45,7 +45,8 @@ impl Resolver<'_> {
         };
         let mut entry_point = EntryPoint::new(Stage::Compute);
         entry_point.workgroup_size = self.workgroup_size(workgroup_size)?;
-        entry_point.subgroup_size = subgroup_size.map(|it| self.subgroup_size(it)).transpose()?;
+        entry_point.subgroup_size =
+            subgroup_size.map(|given| self.subgroup_size(given)).transpose()?;
         Ok(Some(entry_point))
     }
 

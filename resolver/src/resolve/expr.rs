@@ -39,8 +39,12 @@ impl Resolver<'_> {
                 self.short_circuit(op, left, right, span)
             }
             Binary { op, left, right, .. } => self.binary(op, left, right, span),
-            AddressOf(operand) => self.expr(operand).and_then(|it| self.address_of(it, span)),
-            Deref(operand) => self.value(operand).and_then(|it| self.dereference(it, span)),
+            AddressOf(operand) => {
+                self.expr(operand).and_then(|reference| self.address_of(reference, span))
+            }
+            Deref(operand) => {
+                self.value(operand).and_then(|pointer| self.dereference(pointer, span))
+            }
             Member { base, name } => match &mut self.expr(base) {
                 Ok(base) => self.member(base, name, span),
                 Err(reported) => Err(*reported),
@@ -48,6 +52,11 @@ impl Resolver<'_> {
             Index { base, index } => {
                 let (base, index) = (self.expr(base), self.index_value(index));
                 self.index(base?, index?, span)
+            }
+            UnfinishedMember { base } => Err(self.unfinished_member(base, span)),
+            Broken => {
+                self.body.has_gaps = true;
+                Err(Reported)
             }
             Name { .. } | Number(_) | Word(..) | Default => unreachable!("it is not compound"),
         }
@@ -184,7 +193,7 @@ impl Resolver<'_> {
 
     #[inline(never)]
     fn name(&mut self, name: Symbol, is_plain: bool, span: Span) -> Fallible<Operand> {
-        let operand = match self.lookup(name) {
+        let operand = match self.lookup(name, span) {
             Meaning::Local(id) => self.emit(
                 ExprKind::Local(id),
                 self.body.locals[id].expr_type(),

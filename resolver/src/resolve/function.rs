@@ -26,16 +26,21 @@ const IO_ATTRIBUTES: &[Attr] = {
 impl Resolver<'_> {
     pub(super) fn functions(&mut self) {
         let module_filters = self.filters;
-        let count = (0..self.ast.declarations.len()).filter(|&it| self.is_function(it)).count();
+        let count =
+            (0..self.input.declarations.len()).filter(|&index| self.is_function(index)).count();
         self.module.functions.reserve(count);
         let mut bodies = Vec::with_capacity(count);
-        for (index, declaration) in self.ast.declarations.iter().enumerate() {
+        for (index, declaration) in self.input.declarations.iter().enumerate() {
             if let DeclarationKind::Function(source) = &declaration.kind {
-                let id =
-                    self.signature(declaration, source).map(|it| self.module.functions.add(it));
-                self.define(index, id.map(Meaning::Function));
+                let signature = self.signature(declaration, source);
+                let added =
+                    signature.map(|(function, types)| (self.module.functions.add(function), types));
+                self.define(
+                    index,
+                    added.and_then(|(id, types)| types.map(|()| Meaning::Function(id))),
+                );
                 let filters = replace(&mut self.filters, module_filters);
-                bodies.extend(id.map(|id| (id, source, filters)));
+                bodies.extend(added.map(|(id, _)| (id, source, filters)));
             }
         }
         for (id, source, filters) in bodies {
@@ -44,12 +49,13 @@ impl Resolver<'_> {
         }
     }
 
-    /// Fails only if a type does, since the body and the callers need nothing else.
+    /// The function without its body, and whether all of its types resolved. One that did not is
+    /// `VOID`: calls of the function cannot be checked then, but the rest of its body can.
     fn signature(
         &mut self,
         declaration: &Declaration,
         source: &ast::Function,
-    ) -> Fallible<Function> {
+    ) -> Fallible<(Function, Fallible<()>)> {
         let (name, params) = (source.name, &self.ast[source.params]);
         if params.len() > limits::PARAMETERS {
             return Err(self.over_limit(name.span, limits::PARAMETERS, "parameters"));
@@ -68,21 +74,28 @@ impl Resolver<'_> {
         );
         function.span = name.span;
         function.params.reserve_exact(params.len());
+        let mut types = Ok(());
+        let mut or_void = |ty: Fallible<TypeId>| {
+            types = types.and(ty.map(drop));
+            ty.unwrap_or(TypeId::VOID)
+        };
         for param in params {
-            let ty = self.param_type(param.ty)?;
+            let ty = or_void(self.param_type(param.ty));
             let local = function.add_param(self.intern(param.name.symbol), ty, Io::default());
             function.locals[local].span = param.name.span;
         }
         if let Some(result) = source.result {
-            function.result = self.ty(result)?;
-            self.check_constructible(
-                function.result,
-                self.ast[result].span,
-                "a function's result",
-            )?;
+            function.result = or_void(self.result_type(result));
         }
-        _ = self.signature_attributes(&mut function, source);
-        Ok(function)
+        if types.is_ok() {
+            _ = self.signature_attributes(&mut function, source);
+        }
+        Ok((function, types))
+    }
+
+    fn result_type(&mut self, id: ast::ExprId) -> Fallible<TypeId> {
+        let ty = self.ty(id)?;
+        self.check_constructible(ty, self.ast[id].span, "a function's result").map(|()| ty)
     }
 
     fn param_type(&mut self, id: ast::ExprId) -> Fallible<TypeId> {
@@ -137,6 +150,8 @@ impl Resolver<'_> {
             function: Some(id),
             stmts: take(&mut function.stmts),
             has_pointer_params,
+            has_unknown_result: source.result.is_some() && function.result == TypeId::VOID,
+            has_gaps: false,
             locals: take(&mut function.locals),
             depth: 0,
             jumps: Jumps::default(),
@@ -145,7 +160,11 @@ impl Resolver<'_> {
         let scope = self.scopes.open();
         for (index, field) in self.ast[source.params].iter().enumerate() {
             let local = self.module.functions[id].params[index].local;
-            self.declare(field.name, Ok(Meaning::Local(local)));
+            let is_known = self.body.locals[local].ty != TypeId::VOID;
+            self.declare(
+                field.name,
+                Ok(if is_known { Meaning::Local(local) } else { Meaning::Failed }),
+            );
         }
         let body = self.ast[source.body];
         self.body.stmts.set_block_span(block, body.span);
@@ -154,7 +173,7 @@ impl Resolver<'_> {
         self.scopes.close(scope);
 
         let result = self.module.functions[id].result;
-        if result != TypeId::VOID && behavior.contains(Behavior::NEXT) {
+        if result != TypeId::VOID && behavior.contains(Behavior::NEXT) && !self.body.has_gaps {
             let (name, result) = (self.text(source.name.symbol), self.show(result));
             let message = format!("`{name}` can reach its end without returning `{result}`");
             self.error(Span::new(body.span.end - 1, body.span.end), message);

@@ -34,7 +34,7 @@ impl Resolver<'_> {
         variable: &Variable,
     ) -> Fallible<(TypeId, Option<Operand>)> {
         let ty = variable.ty.map(|ty| self.ty(ty));
-        let value = variable.initializer.map(|it| self.value(it)).transpose()?;
+        let value = variable.initializer.map(|value| self.value(value)).transpose()?;
         let value = match (ty.transpose()?, value) {
             (Some(ty), None) => return Ok((ty, None)),
             (Some(ty), Some(value)) => self.coerce(value, ty, "this declaration")?,

@@ -109,9 +109,11 @@ impl Resolver<'_> {
 
     fn interpolation(&mut self, given: Given<'_>) -> Fallible<Interpolation> {
         let kind = self.word(given.args[0], "interpolation type")?;
-        let sampling = given.args.get(1).map(|&it| self.word(it, "sampling")).transpose()?;
+        let sampling = given.args.get(1).map(|&word| self.word(word, "sampling")).transpose()?;
         let is_flat = kind == InterpolationKind::Flat;
-        if sampling.is_some_and(|it| matches!(it, Sampling::First | Sampling::Either) != is_flat) {
+        if sampling.is_some_and(|sampling| {
+            matches!(sampling, Sampling::First | Sampling::Either) != is_flat
+        }) {
             let allowed =
                 if is_flat { "`first` or `either`" } else { "`center`, `centroid` or `sample`" };
             return Err(self.error(given.span, format!("`{kind}` interpolation takes {allowed}")));
@@ -121,13 +123,16 @@ impl Resolver<'_> {
 
     /// The rules that hold for every struct, whether or not an entry point uses it.
     pub(super) fn check_struct_locations(&mut self, members: &[Member]) -> Fallible<()> {
-        let Some(blended) = members.iter().find(|it| it.io.blend_src.is_some()) else {
+        let Some(blended) = members.iter().find(|member| member.io.blend_src.is_some()) else {
             let items = members.iter().map(|member| (member.io, member.span));
             return check_distinct_locations(items).map_err(|error| self.report(error));
         };
-        let located: Vec<_> = members.iter().filter(|it| it.io.location.is_some()).collect();
+        let located: Vec<_> =
+            members.iter().filter(|member| member.io.location.is_some()).collect();
         let has = |source| {
-            located.iter().any(|it| it.io.location == Some(0) && it.io.blend_src == Some(source))
+            located
+                .iter()
+                .any(|member| member.io.location == Some(0) && member.io.blend_src == Some(source))
         };
         if !(located.len() == 2 && has(0) && has(1)) {
             let message = "with `@blend_src`, exactly two members have a location";

@@ -99,7 +99,38 @@ impl Resolver<'_> {
         } else {
             "a buffer lives only in `storage`, `uniform` and `workgroup`"
         };
-        self.error_with_help(span, format!("{place} cannot hold `{}`", self.show(ty)), help)
+        let error = match self.member_at_fault(ty, broken) {
+            Some((owner, member)) => {
+                let (name, owner) = (&self.module.names[member.name], self.show(owner));
+                let found = self.show(member.ty);
+                let message =
+                    format!("{place} cannot hold `{found}`, the type of `{owner}.{name}`");
+                Diagnostic::error(member.span, message)
+                    .with_note(span, format!("`{}` is used here", self.show(ty)))
+            }
+            None => Diagnostic::error(span, format!("{place} cannot hold `{}`", self.show(ty))),
+        };
+        self.report(error.with_help(help))
+    }
+
+    /// The innermost member that is to blame for the traits in `broken`, with its struct.
+    fn member_at_fault(&self, mut ty: TypeId, broken: Traits) -> Option<(TypeId, Member)> {
+        let types = &self.module.types;
+        let allowed = broken - types.traits(ty);
+        let is_at_fault = |part: TypeId| types.traits(part) & broken != allowed;
+        let mut found = None;
+        loop {
+            ty = match types.get(ty) {
+                Type::Array { element, .. } if is_at_fault(element) => element,
+                Type::Struct(id) => {
+                    let members = &types[id].members;
+                    let member = *members.iter().find(|member| is_at_fault(member.ty))?;
+                    found = Some((ty, member));
+                    member.ty
+                }
+                _ => return found.filter(|(_, member)| member.span != Span::NONE),
+            };
+        }
     }
 
     /// The rules of uniform buffers on a host without `uniform_buffer_standard_layout`.

@@ -18,7 +18,9 @@ mod expr;
 mod function;
 mod globals;
 mod io;
+mod lints;
 mod memory;
+mod mentions;
 mod operand;
 mod operators;
 mod order;
@@ -32,8 +34,9 @@ mod unknown_name;
 use la_arena::Arena;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smalt_lang::ast::{self, Ast, DeclarationKind};
-use smalt_lang::{Diagnostic, limits};
+use smalt_lang::{Damage, Diagnostic, Severity, limits};
 
+use directives::Filters;
 pub(crate) use entry_point::check_subgroup_size;
 pub(crate) use memory::check_value_size;
 use scope::{Meaning, Scopes};
@@ -42,7 +45,7 @@ use crate::analysis::Facts;
 use crate::eval::Conversions;
 use crate::sem::*;
 use crate::wording::clash;
-use crate::{Item, ResolveOptions};
+use crate::{Item, Mention, ResolveOptions};
 
 /// Proof that an error has been reported.
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +53,32 @@ struct Reported;
 
 type Fallible<T> = Result<T, Reported>;
 
+/// The part of a tree that makes one shader.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    pub text: &'a str,
+    pub ast: &'a Ast,
+    pub directives: &'a [ast::Directive],
+    pub declarations: &'a [ast::Declaration],
+    pub damage: &'a Damage,
+}
+
+impl<'a> Input<'a> {
+    pub fn whole(text: &'a str, ast: &'a Ast, damage: &'a Damage) -> Self {
+        Input { text, ast, directives: &ast.directives, declarations: &ast.declarations, damage }
+    }
+}
+
+/// What the walk gives beside the module.
+pub(crate) struct Findings {
+    pub facts: Facts,
+    pub diagnostics: Vec<Diagnostic>,
+    pub mentions: Vec<Mention>,
+    pub unfinished_members: Vec<(Span, TypeId)>,
+}
+
 pub(crate) struct Resolver<'a> {
+    input: Input<'a>,
     ast: &'a Ast,
     module: &'a mut Module,
     options: ResolveOptions,
@@ -60,7 +88,7 @@ pub(crate) struct Resolver<'a> {
     diagnostics: Vec<Diagnostic>,
     facts: Facts,
     scopes: Scopes,
-    filters: UniformityFilters,
+    filters: Filters,
     /// Where new expressions go: the function's arena, or the module's.
     exprs: Exprs,
     body: Body,
@@ -73,6 +101,11 @@ pub(crate) struct Resolver<'a> {
     member_indices: FxHashMap<(TypeId, Symbol), u32>,
     override_ids: FxHashMap<u16, Span>,
     has_uniform_layout: FxHashSet<TypeId>,
+    /// Kept only for an editor, or to find unused declarations.
+    mentions: Option<Vec<Mention>>,
+    unfinished_members: Vec<(Span, TypeId)>,
+    /// The declarations to report if nothing mentions them.
+    must_be_used: Vec<(ast::Ident, Severity)>,
 }
 
 /// The function whose body is being resolved.
@@ -83,23 +116,29 @@ struct Body {
     stmts: Stmts,
     locals: Arena<Local>,
     has_pointer_params: bool,
+    /// Whether the function's result type has an error.
+    has_unknown_result: bool,
+    /// Whether a syntax error has taken a statement, which may have been a `return` or a `break`.
+    has_gaps: bool,
     depth: u32,
     jumps: control_flow::Jumps,
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(ast: &'a Ast, module: &'a mut Module, options: &ResolveOptions) -> Self {
+    pub fn new(input: Input<'a>, module: &'a mut Module, options: &ResolveOptions) -> Self {
+        let ast = input.ast;
         Resolver {
+            input,
             ast,
             exprs: std::mem::take(&mut module.exprs),
             module,
             options: *options,
             is_import: false,
             enabled: Extensions::NONE,
-            diagnostics: Vec::new(),
+            diagnostics: input.damage.errors.clone(),
             facts: Facts::default(),
             scopes: Scopes::new(ast.names.len()),
-            filters: UniformityFilters::default(),
+            filters: Filters::default(),
             body: Body::default(),
             expression_depth: 0,
             is_unevaluated: false,
@@ -108,25 +147,35 @@ impl<'a> Resolver<'a> {
             member_indices: FxHashMap::default(),
             override_ids: FxHashMap::default(),
             has_uniform_layout: FxHashSet::default(),
+            mentions: None,
+            unfinished_members: Vec::new(),
+            must_be_used: Vec::new(),
         }
     }
 
-    /// Resolves a user's shader into an empty module that has the tree's names.
-    pub fn shader(mut self) -> (Facts, Vec<Diagnostic>) {
+    /// Resolves a user's shader into an empty module that has the tree's names. It adds to
+    /// `mentions`, if it is given any.
+    pub fn shader(mut self, mentions: Option<Vec<Mention>>) -> Findings {
+        self.mentions = mentions;
+        if self.options.warn_unused {
+            self.filter_unused(Some(Severity::Warning));
+        }
         self.reserve();
         self.module.has_strict_uniform_layout =
             !self.options.extensions.contains(Extension::UniformBufferStandardLayout);
         self.module.implicit_lod = self.options.implicit_lod;
         self.directives();
         self.declarations();
-        (self.facts, self.diagnostics)
+        self.report_unused();
+        let Resolver { facts, diagnostics, mentions, unfinished_members, .. } = self;
+        Findings { facts, diagnostics, mentions: mentions.unwrap_or_default(), unfinished_members }
     }
 
     /// Sizes the tables for the shader, since growing them costs more than filling them.
     fn reserve(&mut self) {
         let ast = self.ast;
         let (mut variables, mut structs, mut members) = (0, 0, 0);
-        for declaration in &ast.declarations {
+        for declaration in self.input.declarations {
             match declaration.kind {
                 DeclarationKind::Variable(_) => variables += 1,
                 DeclarationKind::Struct { members: fields, .. } => {
@@ -140,7 +189,7 @@ impl<'a> Resolver<'a> {
         self.module.types.reserve(structs + 12, structs + 2);
         self.module.globals.reserve(variables);
         self.member_indices.reserve(members);
-        self.facts.reserve(ast.declarations.len() - variables - structs, ast.exprs.len());
+        self.facts.reserve(self.input.declarations.len() - variables - structs, ast.exprs.len());
     }
 
     /// Resolves text of our own, or of a transform's, into an existing module.
@@ -156,7 +205,8 @@ impl<'a> Resolver<'a> {
         if self.diagnostics.iter().any(Diagnostic::is_error) {
             return Err(self.diagnostics);
         }
-        let names = self.ast.declarations.iter().filter_map(|it| self.name_of(it));
+        let names =
+            self.input.declarations.iter().filter_map(|declaration| self.name_of(declaration));
         Ok(names.filter_map(|name| self.scopes.get(name.symbol).item()).collect())
     }
 
@@ -164,7 +214,7 @@ impl<'a> Resolver<'a> {
         let ast = self.ast;
         self.declare_module_names();
         for index in self.dependency_order() {
-            let declaration = &ast.declarations[index];
+            let declaration = &self.input.declarations[index];
             let meaning = match declaration.kind {
                 _ if self.has_given_up() => Err(Reported),
                 DeclarationKind::Variable(id) => self.module_variable(&ast[id]),
@@ -201,7 +251,7 @@ impl<'a> Resolver<'a> {
         Reported
     }
 
-    /// Reports a warning. There is room for so few that they cannot crowd out an error.
+    /// Reports a warning. Warnings get only half of the room, so they cannot crowd out an error.
     #[cold]
     fn warn(&mut self, warning: Diagnostic) {
         if self.diagnostics.len() < limits::MESSAGES / 2 {
@@ -251,6 +301,19 @@ impl<'a> Resolver<'a> {
     #[inline]
     fn intern(&mut self, symbol: Symbol) -> Symbol {
         if self.is_import { self.module.names.intern(self.text(symbol)) } else { symbol }
+    }
+
+    /// The source at `span` for a suggestion, or `...` if it is too long for one.
+    #[cold]
+    fn quote(&self, span: Span) -> &'a str {
+        const LONGEST: usize = 32;
+        let text = &self.input.text[span.range()];
+        let is_balanced = || text.matches('(').count() == text.matches(')').count();
+        if text.len() <= LONGEST && !text.contains(char::is_control) && is_balanced() {
+            text
+        } else {
+            "..."
+        }
     }
 
     /// A type, for a message.

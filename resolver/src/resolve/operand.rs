@@ -76,7 +76,7 @@ impl Resolver<'_> {
 
     pub(super) fn node_list(&mut self, operands: &[Operand]) -> ExprList {
         let mut nodes = SmallVec::<[ExprId; 8]>::new();
-        operands.iter().for_each(|&it| nodes.push(self.node(it)));
+        operands.iter().for_each(|&operand| nodes.push(self.node(operand)));
         self.exprs.add_list(&nodes)
     }
 
@@ -93,7 +93,7 @@ impl Resolver<'_> {
         span: Span,
     ) -> Fallible<Operand> {
         let earliest = if operation.is_const() { Phase::Const } else { Phase::Runtime };
-        let phase = operands.iter().map(|it| it.phase).fold(earliest, Phase::max);
+        let phase = operands.iter().map(|operand| operand.phase).fold(earliest, Phase::max);
         if phase == Phase::Const {
             return self.fold(operation, operands, ty, span);
         }
@@ -146,7 +146,7 @@ impl Resolver<'_> {
         span: Span,
     ) -> Fallible<Operand> {
         let values: SmallVec<[ConstId; 8]> =
-            operands.iter().filter_map(|it| it.constant()).collect();
+            operands.iter().filter_map(|operand| operand.constant()).collect();
         let outcome = Evaluator::new(self.module).fold(operation, &values, ty);
         self.evaluated(outcome, ty, span)
     }
@@ -174,8 +174,10 @@ impl Resolver<'_> {
         ty: TypeId,
         span: Span,
     ) -> Fallible<()> {
-        let args: SmallVec<[Argument; 4]> =
-            operands.iter().map(|it| Argument { ty: it.ty, value: it.constant() }).collect();
+        let args: SmallVec<[Argument; 4]> = operands
+            .iter()
+            .map(|operand| Argument { ty: operand.ty, value: operand.constant() })
+            .collect();
         operation
             .check(self.module, &args, ty)
             .or_else(|message| self.evaluation_error(message, span))

@@ -2,7 +2,7 @@
 
 use smalt_lang::{Diagnostic, ast};
 
-use super::operand::{Operand, Phase};
+use super::operand::{Form, Operand, Phase};
 use super::{Fallible, Reported, Resolver};
 use crate::eval::Operation;
 use crate::sem::*;
@@ -74,7 +74,7 @@ impl Resolver<'_> {
         span: Span,
     ) -> Fallible<Operand> {
         let left = self.value(left);
-        let known = left.ok().and_then(|it| self.module.constants.literal(it.constant()?));
+        let known = left.ok().and_then(|left| self.module.constants.literal(left.constant()?));
         let decides = known == Some(Literal::Bool(op == BinaryOp::LogicalOr));
 
         let (was_unevaluated, ignored) = (self.is_unevaluated, self.ignored_errors);
@@ -102,7 +102,7 @@ impl Resolver<'_> {
         span: Span,
     ) -> Fallible<TypeId> {
         let Some((left_type, right_type, ty)) = overload(op, left, right) else {
-            return Err(self.no_binary_operator(op, left.ty, right.ty, span));
+            return Err(self.no_binary_operator(op, [*left, *right], span));
         };
         self.convert_in_place(left, left_type)?;
         self.convert_in_place(right, right_type)?;
@@ -110,14 +110,8 @@ impl Resolver<'_> {
     }
 
     #[cold]
-    fn no_binary_operator(
-        &mut self,
-        op: BinaryOp,
-        left: TypeId,
-        right: TypeId,
-        span: Span,
-    ) -> Reported {
-        let symbol = op.symbol();
+    fn no_binary_operator(&mut self, op: BinaryOp, operands: [Operand; 2], span: Span) -> Reported {
+        let (symbol, [left, right]) = (op.symbol(), operands.map(|operand| operand.ty));
         let help = match (left.scalar(), right.scalar()) {
             _ if left.is_pointer() || right.is_pointer() => {
                 Some("read through the pointer with `*`".to_owned())
@@ -129,6 +123,7 @@ impl Resolver<'_> {
                 "`{symbol}` takes two `bool`s; `{}` takes integers and vectors",
                 &symbol[1..]
             )),
+            _ if let Some(help) = self.suffix_help(operands) => Some(help),
             (Some(first), Some(second)) if first.common(second).is_none() => {
                 let (side, ty, scalar) = if second.is_float() && !first.is_float() {
                     ("left", left, second)
@@ -139,6 +134,18 @@ impl Resolver<'_> {
                 Some(format!(
                     "WGSL does not mix number types; convert the {side} side with `{ty}(...)`"
                 ))
+            }
+            (_, Some(scalar))
+                if op == BinaryOp::Multiply
+                    && let Some((columns, _)) = left.matrix_shape() =>
+            {
+                self.resize_help(operands[1], TypeId::vector(columns, scalar.concrete()))
+            }
+            (Some(scalar), _)
+                if op == BinaryOp::Multiply
+                    && let Some((_, rows)) = right.matrix_shape() =>
+            {
+                self.resize_help(operands[0], TypeId::vector(rows, scalar.concrete()))
             }
             (Some(Scalar::Bool), _) if op == BinaryOp::Xor => {
                 Some("write `!=` for two `bool`s".to_owned())
@@ -156,6 +163,28 @@ impl Resolver<'_> {
         let message =
             format!("cannot apply `{symbol}` to `{}` and `{}`", self.show(left), self.show(right));
         self.report(Diagnostic::error(span, message).with_optional_help(help))
+    }
+
+    /// Advice for a local that meets a `u32`, and is an `i32` only because it starts as a number
+    /// without a suffix.
+    fn suffix_help(&self, operands: [Operand; 2]) -> Option<String> {
+        let signed = match operands.map(|operand| operand.ty) {
+            [TypeId::I32, TypeId::U32] => operands[0],
+            [TypeId::U32, TypeId::I32] => operands[1],
+            _ => return None,
+        };
+        let Form::Node(node) = signed.form else { return None };
+        let ExprKind::Local(local) = self.exprs[self.exprs.unwrap_load(node)].kind else {
+            return None;
+        };
+        let declared = self.body.locals[local].span;
+        let variable = self.ast.variables().find(|variable| variable.name.span == declared)?;
+        let initializer = self.ast[variable.initializer.filter(|_| variable.ty.is_none())?];
+        let ast::ExprKind::Number(ast::Number::AbstractInt(_)) = initializer.kind else {
+            return None;
+        };
+        let (name, number) = (self.text(variable.name.symbol), self.quote(initializer.span));
+        Some(format!("write `{number}u` where `{name}` is declared, to make it a `u32`"))
     }
 }
 

@@ -13,15 +13,15 @@ impl Resolver<'_> {
         let (ast, scopes) = (self.ast, &self.scopes);
         let is_wanted = |index: usize| !self.is_function(index);
         let dependencies = |index: usize| {
-            ast.declarations[index].exprs.clone().filter_map(|id| {
+            self.input.declarations[index].exprs.clone().filter_map(|id| {
                 let ExprKind::Name { name, .. } = ast[id].kind else { return None };
                 let Meaning::Pending(used) = scopes.get(name) else { return None };
                 is_wanted(used as usize).then_some((used as usize, ast[id].span))
             })
         };
-        let count = ast.declarations.len();
+        let count = self.input.declarations.len();
         let (order, cycles) =
-            post_order(count, (0..count).filter(|&it| is_wanted(it)), dependencies);
+            post_order(count, (0..count).filter(|&index| is_wanted(index)), dependencies);
         for cycle in cycles {
             self.report_cycle(&cycle);
         }
@@ -29,13 +29,13 @@ impl Resolver<'_> {
     }
 
     pub(super) fn is_function(&self, index: usize) -> bool {
-        matches!(self.ast.declarations[index].kind, DeclarationKind::Function(_))
+        matches!(self.input.declarations[index].kind, DeclarationKind::Function(_))
     }
 
     /// Each step is a declaration, and the place where the one before it names it.
     fn report_cycle(&mut self, cycle: &[(usize, Span)]) {
         let name = |index: usize| {
-            self.name_of(&self.ast.declarations[index]).expect("only a name can be depended on")
+            self.name_of(&self.input.declarations[index]).expect("only a name can be depended on")
         };
         let first = name(cycle[cycle.len() - 1].0);
         let message = format!("`{}` depends on itself", self.text(first.symbol));

@@ -123,13 +123,16 @@ impl Scopes {
 }
 
 impl Resolver<'_> {
-    /// What a name means here. A predeclared name is recognised the first time that it is used.
+    /// What the name at the start of `span` means. A predeclared name is recognised the first time
+    /// that it is used.
     #[inline]
-    pub(super) fn lookup(&mut self, symbol: Symbol) -> Meaning {
-        match self.scopes.get(symbol) {
+    pub(super) fn lookup(&mut self, symbol: Symbol, span: Span) -> Meaning {
+        let meaning = match self.scopes.get(symbol) {
             Meaning::Undeclared => self.recognise(symbol),
             meaning => meaning,
-        }
+        };
+        self.mention(symbol, span);
+        meaning
     }
 
     #[inline(never)]
@@ -152,11 +155,14 @@ impl Resolver<'_> {
         }
         let meaning = meaning.unwrap_or(Meaning::Failed);
         self.scopes.bindings[name.symbol.index()] = Binding { meaning, depth, span: name.span };
+        if depth > 0 {
+            self.mention(name.symbol, name.span);
+        }
     }
 
     /// Makes every module-scope name known, since each is in scope throughout.
     pub(super) fn declare_module_names(&mut self) {
-        for (index, declaration) in self.ast.declarations.iter().enumerate() {
+        for (index, declaration) in self.input.declarations.iter().enumerate() {
             if let Some(name) = self.name_of(declaration) {
                 let is_first = self.scopes.span(name.symbol) == Span::NONE;
                 let meaning =
@@ -168,10 +174,12 @@ impl Resolver<'_> {
 
     /// Gives the module-scope declaration with this index its meaning.
     pub(super) fn define(&mut self, index: usize, meaning: Fallible<Meaning>) {
-        if let Some(name) = self.name_of(&self.ast.declarations[index])
+        if let Some(name) = self.name_of(&self.input.declarations[index])
             && self.scopes.get(name.symbol) == Meaning::Pending(index as u32)
         {
             self.scopes.set(name.symbol, meaning.unwrap_or(Meaning::Failed));
+            self.mention(name.symbol, name.span);
+            self.expect_use(name);
         }
     }
 }

@@ -22,8 +22,12 @@ impl Resolver<'_> {
 
     pub(super) fn statements(&mut self, statements: &[ast::StmtId], block: BlockId) -> Behavior {
         let mut behavior = Behavior::NEXT;
-        for &id in statements {
+        for (index, &id) in statements.iter().enumerate() {
+            let was_reached = behavior.contains(Behavior::NEXT);
             behavior = behavior.then(self.statement(id, block));
+            if was_reached && !behavior.contains(Behavior::NEXT) && index + 1 < statements.len() {
+                self.report_unreachable(id, &statements[index + 1..]);
+            }
         }
         behavior
     }
@@ -111,6 +115,7 @@ impl Resolver<'_> {
     }
 
     fn local_declaration(&mut self, variable: &Variable) -> Option<Stmt> {
+        self.expect_use(variable.name);
         if variable.kind == VariableKind::Const {
             let meaning = self.constant(variable);
             self.declare(variable.name, meaning);

@@ -33,6 +33,7 @@ impl Resolver<'_> {
         definition.span = name.span;
         let ty = self.module.types.add_struct(definition);
         for (index, Field { name, .. }) in fields.iter().enumerate() {
+            self.mention_member(ty, index as u32, name.span);
             if let Some(first) = self.member_indices.insert((ty, name.symbol), index as u32) {
                 let message = format!("two members are called `{}`", self.text(name.symbol));
                 self.clash(name.span, fields[first as usize].name.span, message);
@@ -58,8 +59,9 @@ impl Resolver<'_> {
                 self.attributes(field.attributes, MEMBER_ATTRIBUTES, "a struct's member")?;
             member.io = self.io(&attributes, ty)?;
             member.align =
-                attributes.get(Attr::Align).map(|it| self.alignment(it, ty)).transpose()?;
-            member.size = attributes.get(Attr::Size).map(|it| self.size(it, ty)).transpose()?;
+                attributes.get(Attr::Align).map(|given| self.alignment(given, ty)).transpose()?;
+            member.size =
+                attributes.get(Attr::Size).map(|given| self.size(given, ty)).transpose()?;
         }
         Ok(member)
     }

@@ -20,9 +20,10 @@ impl Resolver<'_> {
     pub(super) fn ty(&mut self, id: ast::ExprId) -> Fallible<TypeId> {
         let ast::Expr { kind, span } = self.ast[id];
         let ExprKind::Name { name, template } = kind else {
-            return Err(self.error(span, "expected a type"));
+            let is_broken = matches!(kind, ExprKind::Broken);
+            return Err(if is_broken { Reported } else { self.error(span, "expected a type") });
         };
-        match self.lookup(name) {
+        match self.lookup(name, span) {
             Meaning::Type(ty) if template.is_empty() => {
                 if ty.scalar() == Some(Scalar::F16) {
                     self.require(Extension::F16, span, "`f16`");
@@ -176,25 +177,26 @@ impl Resolver<'_> {
     /// A positive integer that is known at pipeline creation. Its expression is at module scope.
     pub(super) fn count_of(&mut self, operand: Operand, what: &str) -> Fallible<Count> {
         let Operand { ty, span, .. } = operand;
-        let problem = match operand.constant().and_then(|it| self.module.constants.integer(it)) {
-            Some(value @ 1..) => return Ok(Count::Fixed(value as u32)),
-            Some(value) => format!("positive, but it is {value}"),
-            None if !matches!(ty, TypeId::I32 | TypeId::U32) => {
-                format!("`i32` or `u32`, not `{}`", self.show(ty))
-            }
-            None if operand.phase == Phase::Runtime => {
-                "a const-expression or an override-expression".to_owned()
-            }
-            None => {
-                let initializer = self.node(operand);
-                if let crate::sem::ExprKind::Override(id) = self.exprs[initializer].kind {
-                    return Ok(Count::Override(id));
+        let problem =
+            match operand.constant().and_then(|value| self.module.constants.integer(value)) {
+                Some(value @ 1..) => return Ok(Count::Fixed(value as u32)),
+                Some(value) => format!("positive, but it is {value}"),
+                None if !matches!(ty, TypeId::I32 | TypeId::U32) => {
+                    format!("`i32` or `u32`, not `{}`", self.show(ty))
                 }
-                let initializer = Some(initializer);
-                let unnamed = Override { name: None, id: None, ty, initializer, span };
-                return Ok(Count::Override(self.module.overrides.add(unnamed)));
-            }
-        };
+                None if operand.phase == Phase::Runtime => {
+                    "a const-expression or an override-expression".to_owned()
+                }
+                None => {
+                    let initializer = self.node(operand);
+                    if let crate::sem::ExprKind::Override(id) = self.exprs[initializer].kind {
+                        return Ok(Count::Override(id));
+                    }
+                    let initializer = Some(initializer);
+                    let unnamed = Override { name: None, id: None, ty, initializer, span };
+                    return Ok(Count::Override(self.module.overrides.add(unnamed)));
+                }
+            };
         Err(self.error(span, format!("{what} must be {problem}")))
     }
 
@@ -262,7 +264,7 @@ impl Resolver<'_> {
     ) -> Fallible<K> {
         let ast::Expr { kind, span } = self.ast[id];
         let found = match kind {
-            ExprKind::Name { name, template } => match self.lookup(name) {
+            ExprKind::Name { name, template } => match self.lookup(name, span) {
                 Meaning::Enumerant if template.is_empty() => K::parse(self.text(name)),
                 Meaning::Enumerant => return Err(self.unwanted_template(name, span)),
                 Meaning::Undeclared => None,

@@ -1,6 +1,6 @@
 //! Messages about a name that means nothing, or the wrong kind of thing.
 
-use smalt_lang::Diagnostic;
+use smalt_lang::{Damage, Diagnostic, is_name};
 
 use super::predeclared::TYPE_NAMES;
 use super::{Meaning, Reported, Resolver};
@@ -31,8 +31,13 @@ impl Resolver<'_> {
             return Reported;
         }
         let name = self.text(symbol);
-        let help = habit(name).or_else(|| did_you_mean(name, self.candidates(wanted)));
         self.scopes.set(symbol, Meaning::Failed);
+        // The parser has reported a word that cannot be a name, and text that it could not read.
+        let Damage { errors, unread, .. } = self.input.damage;
+        if !errors.is_empty() && (!is_name(name) || unread.contains(&symbol)) {
+            return Reported;
+        }
+        let help = habit(name).or_else(|| did_you_mean(name, self.candidates(wanted)));
         let noun = if wanted == Wanted::Value { "name" } else { noun };
         let error = Diagnostic::error(span, format!("unknown {noun} `{name}`"));
         self.report(error.with_optional_help(help))
@@ -124,13 +129,19 @@ fn habit(name: &str) -> Option<String> {
         "asfloat" | "uintBitsToFloat" | "intBitsToFloat" => "bitcast<f32>",
         "asuint" | "floatBitsToUint" => "bitcast<u32>",
         "asint" | "floatBitsToInt" => "bitcast<i32>",
+        "binding_array" | "acceleration_structure" | "ray_query" | "f64" | "i64" | "u64" => {
+            return Some("it is an extension of wgpu's, and not part of WGSL".to_owned());
+        }
         "mul" => return Some("WGSL multiplies matrices with `*`".to_owned()),
         "fmod" => return Some("WGSL takes remainders with `%`".to_owned()),
         "void" => return Some("leave out `->` when a function returns nothing".to_owned()),
         _ if name.starts_with("gl_") => {
             return Some("WGSL passes built-in values as `@builtin` parameters and results".into());
         }
-        _ => return foreign_numeric_type(name).map(|it| format!("WGSL calls it `{it}`")),
+        _ => {
+            return foreign_numeric_type(name)
+                .map(|spelling| format!("WGSL calls it `{spelling}`"));
+        }
     };
     Some(format!("WGSL calls it `{replacement}`"))
 }

@@ -178,7 +178,9 @@ impl Types {
 
     /// Replaces every struct's and member's name with what `rename` gives for it.
     pub fn rename_structs(&mut self, mut rename: impl FnMut(Symbol) -> Symbol) {
-        for definition in self.structs.values_mut().filter(|it| it.predeclared.is_none()) {
+        for definition in
+            self.structs.values_mut().filter(|definition| definition.predeclared.is_none())
+        {
             definition.name = rename(definition.name);
             for member in &mut definition.members {
                 member.name = rename(member.name);

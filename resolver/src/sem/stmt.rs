@@ -321,7 +321,9 @@ impl Stmts {
         match self.nodes[id] {
             Stmt::If { accept, reject, .. } => [accept, reject].into_iter().for_each(visit),
             Stmt::Switch { cases, .. } => self[cases].iter().for_each(|case| visit(case.body)),
-            Stmt::Loop(it) => [it.initializer, it.body, it.continuing].into_iter().for_each(visit),
+            Stmt::Loop(parts) => {
+                [parts.initializer, parts.body, parts.continuing].into_iter().for_each(visit)
+            }
             Stmt::Block(block) => visit(block),
             _ => {}
         }
@@ -403,7 +405,7 @@ impl Stmt {
             Stmt::Assign { target: first, value } | Stmt::Update { current: first, value, .. } => {
                 (Some(first), Some(value))
             }
-            Stmt::Loop(it) => (it.condition, it.break_if),
+            Stmt::Loop(parts) => (parts.condition, parts.break_if),
             Stmt::Block(_) | Stmt::Break | Stmt::Continue | Stmt::Discard => (None, None),
         };
         first.into_iter().chain(second)

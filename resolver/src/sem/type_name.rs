@@ -44,10 +44,12 @@ impl Module {
     fn count_name(&self, count: Count) -> impl Display + '_ {
         fmt::from_fn(move |f| match count {
             Count::Fixed(count) => write!(f, "{count}"),
-            Count::Override(id) => match self.overrides.get(id).and_then(|it| it.name) {
-                Some(name) => f.write_str(&self.names[name]),
-                None => f.write_str("[override-expression]"),
-            },
+            Count::Override(id) => {
+                match self.overrides.get(id).and_then(|declared| declared.name) {
+                    Some(name) => f.write_str(&self.names[name]),
+                    None => f.write_str("[override-expression]"),
+                }
+            }
             Count::Runtime => Ok(()),
         })
     }

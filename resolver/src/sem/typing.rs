@@ -63,7 +63,8 @@ fn matrix_type(op: BinaryOp, left: TypeId, right: TypeId, scalar: Scalar) -> Opt
 /// Whether `bitcast<to>` takes a value of type `from`.
 pub fn can_bitcast(from: TypeId, to: TypeId) -> bool {
     let bytes = |ty: TypeId| {
-        let scalar = ty.scalar().filter(|&it| it != Scalar::Bool && !it.is_abstract())?;
+        let scalar =
+            ty.scalar().filter(|&scalar| scalar != Scalar::Bool && !scalar.is_abstract())?;
         Some(scalar.size() * ty.width()?)
     };
     bytes(from).is_some() && bytes(from) == bytes(to)

@@ -62,7 +62,7 @@ impl Uses {
     pub(super) fn of_expr(exprs: &Exprs, expr: Expr) -> Uses {
         let of = |operand| exprs.noted_uses(operand);
         let of_list =
-            |list: ExprList| exprs[list].iter().fold(Uses::empty(), |all, &it| all | of(it));
+            |list: ExprList| exprs[list].iter().fold(Uses::empty(), |all, &item| all | of(item));
         match expr.kind {
             ExprKind::Const { .. } | ExprKind::Local(_) => Uses::empty(),
             ExprKind::Load(from) if expr.ty.width().is_none() => {

@@ -8,7 +8,8 @@ fn gives(expression: &str, expected: &str) {
     let module = accepts(&format!("enable f16; var<private> result = {expression};"));
     let global = module.globals.values().next().unwrap();
     let value = module.exprs.constant(global.initializer.unwrap()).unwrap();
-    let components: Vec<_> = module.constants.components(value).map(|it| it.to_string()).collect();
+    let components: Vec<_> =
+        module.constants.components(value).map(|part| part.to_string()).collect();
     assert_eq!(format!("{} {}", module.type_name(global.ty), components.join(" ")), expected);
 }
 

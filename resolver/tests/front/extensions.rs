@@ -108,7 +108,10 @@ fn our_own_extensions_must_be_asked_for() {
 #[test]
 fn an_unknown_rule_is_a_warning_unless_it_has_two_parts() {
     let severities = |source| -> Vec<_> {
-        diagnostics(source, &ResolveOptions::default()).iter().map(|it| it.severity).collect()
+        diagnostics(source, &ResolveOptions::default())
+            .iter()
+            .map(|message| message.severity)
+            .collect()
     };
     assert_eq!(severities("diagnostic(off, derivative);"), [Severity::Warning]);
     assert_eq!(severities("@diagnostic(error, other) fn f() {}"), [Severity::Warning]);

@@ -37,7 +37,7 @@ macro_rules! topics {
     )*};
 }
 
-topics!(syntax, names, declarations, expressions, statements, interface, analyses);
+topics!(syntax, names, declarations, expressions, statements, interface, analyses, habits);
 
 #[test]
 fn layout() {

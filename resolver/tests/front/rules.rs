@@ -20,7 +20,7 @@ fn continue_may_not_skip_what_continuing_uses() {
         |body| format!("fn f(c: bool) {{ loop {{ {body} continuing {{ break if done; }} }} }}");
     accepts(&shader("let done = c; if c { continue; } let unused = 1;"));
     accepts(&shader("while c { continue; } let done = c;"));
-    rejects(&shader("switch 0 { default { continue; } } let done = c;"), "skips");
+    rejects(&shader("switch 0 { case 1 { continue; } default {} } let done = c;"), "skips");
 }
 
 #[test]

@@ -48,3 +48,9 @@ pub fn pipeline_fails(source: &str, values: &[(&str, f64)], expected: &str) {
     let error = pipeline(source, values).expect_err("the pipeline is invalid");
     assert!(error.message.contains(expected), "{source}\ngave {error:#?}");
 }
+
+/// The text of each message about a shader.
+pub fn messages(source: &str) -> Vec<String> {
+    let found = diagnostics(source, &ResolveOptions::default());
+    found.into_iter().map(|diagnostic| diagnostic.message).collect()
+}

@@ -25,7 +25,10 @@ fn compute(functions: &str, body: &str) -> String {
 fn leaves_uniform(functions: &str, body: &str) -> bool {
     let source = compute(functions, &format!("{body} if x {{ workgroupBarrier(); }}"));
     let errors = diagnostics(&source, &ResolveOptions::default());
-    assert!(errors.iter().all(|it| it.message.contains("uniform control flow")), "{errors:#?}");
+    assert!(
+        errors.iter().all(|error| error.message.contains("uniform control flow")),
+        "{errors:#?}"
+    );
     errors.is_empty()
 }
 
@@ -90,7 +93,10 @@ fn the_filter_at_the_builtin_sets_the_severity() {
                 @diagnostic(off, derivative_uniformity) if x > 0 {{ slope(); }}
             }}"
         );
-        diagnostics(&source, &ResolveOptions::default()).iter().map(|it| it.severity).collect()
+        diagnostics(&source, &ResolveOptions::default())
+            .iter()
+            .map(|message| message.severity)
+            .collect()
     };
     assert_eq!(severities(""), [Severity::Info]);
     assert_eq!(severities("@diagnostic(warning, derivative_uniformity)"), [Severity::Warning]);

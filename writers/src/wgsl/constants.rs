@@ -55,7 +55,7 @@ impl Printer<'_> {
                 });
             }
             ConstValue::Parts(parts) => {
-                match module.types.as_struct(ty).and_then(|it| it.predeclared) {
+                match module.types.as_struct(ty).and_then(|definition| definition.predeclared) {
                     Some(which @ (Predeclared::Frexp(_) | Predeclared::Modf(_))) => {
                         let components =
                             |part| module.constants.components(part).map(Literal::to_f64);
@@ -69,7 +69,7 @@ impl Printer<'_> {
 
     pub fn zero(&mut self, ty: TypeId) {
         let types = &self.module.types;
-        match (types.get(ty), types.as_struct(ty).and_then(|it| it.predeclared)) {
+        match (types.get(ty), types.as_struct(ty).and_then(|definition| definition.predeclared)) {
             (_, Some(which @ (Predeclared::Frexp(of) | Predeclared::Modf(of)))) => {
                 self.builtin_result(which, (0..of.width().unwrap_or(1)).map(|_| (0.0, 0.0)));
             }

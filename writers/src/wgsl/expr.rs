@@ -104,7 +104,8 @@ impl Printer<'_> {
     }
 
     fn binary(&mut self, exprs: &Exprs, op: BinaryOp, left: ExprId, right: ExprId) {
-        let left_needs = matches!(self.form(exprs, left), Form::Binary(it) if !op.accepts_left(it));
+        let left_needs =
+            matches!(self.form(exprs, left), Form::Binary(inner) if !op.accepts_left(inner));
         let right_needs = match self.form(exprs, right) {
             // `a < b >> c` would open a template list.
             Form::Binary(BinaryOp::ShiftRight) if op == BinaryOp::Less => true,

@@ -41,6 +41,7 @@ pub fn write(mut pipeline: Pipeline, request: &Request) -> Result<Output<String>
                 .with_help("WGSL has another use for that word; choose a different name"));
         }
     }
-    let entry_points = module.entry_points().map(|(id, it)| (id, module.names[it.name].to_owned()));
+    let entry_points =
+        module.entry_points().map(|(id, function)| (id, module.names[function.name].to_owned()));
     Ok(Output { code, entry_points: entry_points.collect() })
 }

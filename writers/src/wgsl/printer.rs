@@ -41,7 +41,7 @@ pub(super) struct Printer<'m> {
 
 impl<'m> Printer<'m> {
     pub fn new(module: &'m Module) -> Self {
-        let nodes: usize = module.functions.values().map(|it| it.exprs.bound()).sum();
+        let nodes: usize = module.functions.values().map(|function| function.exprs.bound()).sum();
         let mut printer = Printer {
             module,
             namer: Namer::new(&module.names, classify),
@@ -77,7 +77,9 @@ impl<'m> Printer<'m> {
         }
         // The host knows entry points and overrides by name, so they keep theirs.
         let entry_points = module.entry_points().map(|(_, function)| function.name);
-        for name in entry_points.chain(module.overrides.values().filter_map(|it| it.name)) {
+        for name in
+            entry_points.chain(module.overrides.values().filter_map(|declared| declared.name))
+        {
             if !self.namer.is_available(name) {
                 self.hidden_word = Some(name);
             }
@@ -279,7 +281,7 @@ impl<'m> Printer<'m> {
         if let Some(source) = io.blend_src {
             write!(self.out, "@blend_src({source}) ");
         }
-        match io.interpolation.map(|it| (it.kind, it.sampling)) {
+        match io.interpolation.map(|given| (given.kind, given.sampling)) {
             Some((kind, Some(sampling))) => write!(self.out, "@interpolate({kind}, {sampling}) "),
             Some((kind, None)) => write!(self.out, "@interpolate({kind}) "),
             None => {}

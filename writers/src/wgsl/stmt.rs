@@ -22,7 +22,7 @@ impl Printer<'_> {
             match function.stmts[id] {
                 Stmt::If { .. } => self.if_chain(function, id),
                 Stmt::Switch { selector, cases } => self.switch(function, selector, cases),
-                Stmt::Loop(it) => self.any_loop(function, it),
+                Stmt::Loop(parts) => self.any_loop(function, parts),
                 Stmt::Block(block) => self.block(function, block),
                 _ => {
                     self.simple_statement(function, id);
@@ -153,34 +153,34 @@ impl Printer<'_> {
         self.out.close();
     }
 
-    fn any_loop(&mut self, function: &Function, it: Loop) {
+    fn any_loop(&mut self, function: &Function, parts: Loop) {
         let stmts = &function.stmts;
         let scope = self.namer.enter();
-        let has_initializer = !stmts.is_empty(it.initializer);
-        if (has_initializer || it.condition.is_some()) && self.fits_header(function, it) {
-            self.header(function, it);
-            self.block(function, it.body);
+        let has_initializer = !stmts.is_empty(parts.initializer);
+        if (has_initializer || parts.condition.is_some()) && self.fits_header(function, parts) {
+            self.header(function, parts);
+            self.block(function, parts.body);
         } else if has_initializer {
             self.out.open();
-            self.statements(function, it.initializer);
+            self.statements(function, parts.initializer);
             self.out.line();
-            self.plain_loop(function, it);
+            self.plain_loop(function, parts);
             self.out.close();
         } else {
-            self.plain_loop(function, it);
+            self.plain_loop(function, parts);
         }
         self.namer.leave(scope);
     }
 
     /// Whether the loop can be a `for` or a `while`.
-    fn fits_header(&self, function: &Function, it: Loop) -> bool {
+    fn fits_header(&self, function: &Function, parts: Loop) -> bool {
         let Function { stmts, exprs, .. } = function;
         let is_action =
             |id| matches!(stmts[id], Stmt::Assign { .. } | Stmt::Update { .. } | Stmt::Evaluate(_));
-        let counter = match stmts.only(it.initializer).map(|id| (id, stmts[id])) {
+        let counter = match stmts.only(parts.initializer).map(|id| (id, stmts[id])) {
             Some((_, Stmt::Let { local, .. } | Stmt::Var { local, .. })) => Some(local),
             Some((id, _)) if is_action(id) => None,
-            _ if stmts.is_empty(it.initializer) => None,
+            _ if stmts.is_empty(parts.initializer) => None,
             _ => return false,
         };
         let sees_body = |id: StmtId| {
@@ -195,14 +195,14 @@ impl Printer<'_> {
             }
             found
         };
-        let step_fits = stmts.is_empty(it.continuing)
-            || stmts.only(it.continuing).is_some_and(|step| is_action(step) && !sees_body(step));
-        step_fits && it.break_if.is_none()
+        let step_fits = stmts.is_empty(parts.continuing)
+            || stmts.only(parts.continuing).is_some_and(|step| is_action(step) && !sees_body(step));
+        step_fits && parts.break_if.is_none()
     }
 
-    fn header(&mut self, function: &Function, it: Loop) {
+    fn header(&mut self, function: &Function, parts: Loop) {
         let stmts = &function.stmts;
-        match (stmts.first(it.initializer), it.condition, stmts.first(it.continuing)) {
+        match (stmts.first(parts.initializer), parts.condition, stmts.first(parts.continuing)) {
             (None, Some(condition), None) => {
                 self.out.push("while ");
                 self.expr(&function.exprs, condition);
@@ -228,10 +228,10 @@ impl Printer<'_> {
         }
     }
 
-    fn plain_loop(&mut self, function: &Function, it: Loop) {
+    fn plain_loop(&mut self, function: &Function, parts: Loop) {
         self.out.push("loop ");
         self.out.open();
-        if let Some(condition) = it.condition {
+        if let Some(condition) = parts.condition {
             self.out.line();
             self.out.push("if ");
             self.prefixed(&function.exprs, "!", condition);
@@ -241,13 +241,13 @@ impl Printer<'_> {
             self.out.push("break;");
             self.out.close();
         }
-        self.statements(function, it.body);
-        if !function.stmts.is_empty(it.continuing) || it.break_if.is_some() {
+        self.statements(function, parts.body);
+        if !function.stmts.is_empty(parts.continuing) || parts.break_if.is_some() {
             self.out.line();
             self.out.push("continuing ");
             self.out.open();
-            self.statements(function, it.continuing);
-            if let Some(condition) = it.break_if {
+            self.statements(function, parts.continuing);
+            if let Some(condition) = parts.break_if {
                 self.out.line();
                 self.out.push("break if ");
                 self.expr(&function.exprs, condition);

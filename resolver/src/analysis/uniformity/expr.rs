@@ -66,7 +66,7 @@ impl Walker<'_> {
     /// What is in the memory that a reference or pointer leads to.
     fn contents(&mut self, view: ExprId) -> Node {
         let exprs = &self.function.exprs;
-        let Some(View { space, .. }) = exprs.ty(view).view().filter(|it| it.access.can_write())
+        let Some(View { space, .. }) = exprs.ty(view).view().filter(|view| view.access.can_write())
         else {
             return Node::UNIFORM;
         };
@@ -194,7 +194,10 @@ impl Walker<'_> {
     /// Whether uniform arguments can give a non-uniform result.
     fn varies(&self, builtin: Builtin, args: &[ExprId]) -> bool {
         if builtin == Builtin::TextureLoad {
-            let class = self.module.texture_of_call(&self.function.exprs, args).map(|it| it.class);
+            let class = self
+                .module
+                .texture_of_call(&self.function.exprs, args)
+                .map(|texture| texture.class);
             return matches!(class, Some(TextureClass::Storage(_, Access::ReadWrite)));
         }
         let is_shared = self.pass.is_subgroup_scope && builtin.is(BuiltinTraits::SUBGROUP_UNIFORM);

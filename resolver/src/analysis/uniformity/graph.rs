@@ -173,7 +173,7 @@ impl Graph {
     /// The way back from `node` to the start of the search that reached it.
     pub fn path(&self, node: Node) -> impl Iterator<Item = Label> {
         let parent = |node: &Node| {
-            Some(self.vertices[node.0 as usize].parent).filter(|&it| it != Node::UNIFORM)
+            Some(self.vertices[node.0 as usize].parent).filter(|&parent| parent != Node::UNIFORM)
         };
         std::iter::successors(Some(node), parent).map(|node| self.label(node))
     }

@@ -64,7 +64,7 @@ impl Analysis<'_> {
     pub(super) fn check_uniformity(&mut self) {
         use BuiltinTraits as Traits;
         let used =
-            self.order.iter().fold(Traits::empty(), |all, &it| all | self.facts.of(it).collectives);
+            self.order.iter().fold(Traits::empty(), |all, &id| all | self.facts.of(id).collectives);
         let mut checks = Traits::DERIVATIVE | Traits::BARRIER | Traits::SUBGROUP;
         if !used.intersects(checks) {
             return;
@@ -84,7 +84,8 @@ impl Analysis<'_> {
             return self.run_pass(pass, &everything);
         }
         let stage = |id: FunctionId| self.module.functions[id].stage();
-        let excused = self.with_callees(|id| stage(id).is_some_and(|it| it != Stage::Fragment));
+        let excused =
+            self.with_callees(|id| stage(id).is_some_and(|stage| stage != Stage::Fragment));
         let others = self.with_callees(|id| !excused[index_of(id)]);
         self.run_pass(Pass { excuses_sampling: true, ..pass }, &excused);
         self.run_pass(pass, &others);

@@ -26,7 +26,7 @@ impl Walker<'_> {
         if let Some(stage) = self.function.stage() {
             let is_uniform = match self.module.types.as_struct(ty) {
                 Some(definition) => {
-                    definition.members.iter().all(|it| self.is_uniform_input(it.io, stage))
+                    definition.members.iter().all(|member| self.is_uniform_input(member.io, stage))
                 }
                 None => self.is_uniform_input(param.io, stage),
             };
@@ -99,7 +99,7 @@ impl Walker<'_> {
             Stmt::Switch { selector, cases } => {
                 return self.branches(selector, stmts[cases].iter().map(|case| case.body), true);
             }
-            Stmt::Loop(it) => return self.repeat(it),
+            Stmt::Loop(parts) => return self.repeat(parts),
             Stmt::Break => {
                 self.jump(|variables| &mut variables.breaks);
                 return Behavior::BREAK;
@@ -161,20 +161,20 @@ impl Walker<'_> {
         behavior
     }
 
-    fn repeat(&mut self, it: Loop) -> Behavior {
-        self.block(it.initializer);
+    fn repeat(&mut self, parts: Loop) -> Behavior {
+        self.block(parts.initializer);
         let before = self.flow;
         let header = self.graph.add(Label::Plain);
         self.graph.link(header, before);
         self.flow = header;
-        let carried = self.carry_variables(it);
+        let carried = self.carry_variables(parts);
 
         let exit = self.variables.join();
         self.variables.breaks.push(exit);
-        let mut behavior = self.exit_on(it.condition);
+        let mut behavior = self.exit_on(parts.condition);
         let next = self.variables.join_within_scope();
         self.variables.continues.push(next);
-        behavior = behavior.then(self.block(it.body));
+        behavior = behavior.then(self.block(parts.body));
         if behavior.contains(Behavior::NEXT) {
             self.jump(|variables| &mut variables.continues);
         }
@@ -182,8 +182,8 @@ impl Walker<'_> {
         self.variables.resume(next);
 
         if behavior.intersects(Behavior::NEXT | Behavior::CONTINUE) {
-            self.block(it.continuing);
-            self.exit_on(it.break_if);
+            self.block(parts.continuing);
+            self.exit_on(parts.break_if);
             self.graph.link(header, self.flow);
             for (local, at_header) in carried {
                 self.graph.link(at_header, self.variables.get(local));
@@ -194,7 +194,7 @@ impl Walker<'_> {
         if !behavior.contains(Behavior::RETURN) {
             self.flow = before;
         }
-        behavior.of_loop(it.break_if.is_some())
+        behavior.of_loop(parts.break_if.is_some())
     }
 
     /// A loop's condition or `break if`.
@@ -207,7 +207,7 @@ impl Walker<'_> {
 
     /// Gives each outer variable that the loop may write a node for its value at the loop's start.
     #[inline(never)]
-    fn carry_variables(&mut self, it: Loop) -> Vec<(LocalId, Node)> {
+    fn carry_variables(&mut self, parts: Loop) -> Vec<(LocalId, Node)> {
         if self.graph.is_full() {
             return Vec::new();
         }
@@ -235,8 +235,8 @@ impl Walker<'_> {
                 });
             }
         };
-        visit(&Stmt::Loop(it));
-        for block in [it.body, it.continuing] {
+        visit(&Stmt::Loop(parts));
+        for block in [parts.body, parts.continuing] {
             stmts.walk(block, &mut |_, stmt| visit(stmt));
         }
 

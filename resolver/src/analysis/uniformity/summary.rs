@@ -46,7 +46,7 @@ impl Summary {
 
         // The searches share one round, so each node is charged to its most severe requirement,
         // and each source is reported once.
-        graph.requirements.sort_by_key(|it| Reverse(it.need.severity));
+        graph.requirements.sort_by_key(|requirement| Reverse(requirement.need.severity));
         graph.start_round();
         for index in 0..graph.requirements.len() {
             let requirement = graph.requirements[index];

@@ -5,7 +5,7 @@ use std::ops::Range;
 use la_arena::{Arena, Idx, IdxRange, RawIdx};
 
 use crate::ast::*;
-use crate::tokens::Spanned;
+use crate::scanner::Spanned;
 use crate::{BinaryOp, Diagnostic, Names, Span, UnaryOp, limits, number};
 
 /// Where an unfinished list starts on its stack. Inner lists finish first, so one stack for each
@@ -22,15 +22,17 @@ pub struct Builder<'s> {
     pub(crate) ast: Ast,
     pub(crate) errors: Vec<Diagnostic>,
     unfinished: Lists,
-    /// Where the last declaration ended, once there is one.
-    declared: Option<(usize, Counts)>,
+    /// How many expressions and other nodes there were when the last declaration ended.
+    declared: (usize, Counts),
+    is_past_directives: bool,
 }
 
-impl<'s> Builder<'s> {
-    pub(crate) fn new(source: &'s str, tokens: &'s [Spanned]) -> Self {
+impl Ast {
+    /// An empty tree with room for the nodes that so many tokens are likely to give.
+    pub(crate) fn with_room_for(tokens: usize) -> Ast {
         // Each divisor is a little under the tokens that dense shaders spend on one such node.
-        let per = |count: usize| tokens.len() / count + 4;
-        let ast = Ast {
+        let per = |count: usize| tokens / count + 4;
+        Ast {
             names: Names::default(),
             directives: Vec::new(),
             declarations: Vec::with_capacity(per(24).min(256)),
@@ -45,14 +47,31 @@ impl<'s> Builder<'s> {
                 fields: Vec::with_capacity(per(16).min(128)),
                 cases: Vec::new(),
             },
+        }
+    }
+
+    fn totals(&self) -> (usize, Counts) {
+        let counts = Counts {
+            statements: self.stmts.len(),
+            blocks: self.blocks.len(),
+            variables: self.variables.len(),
+            listed_exprs: self.lists.exprs.len(),
         };
+        (self.exprs.len(), counts)
+    }
+}
+
+impl<'s> Builder<'s> {
+    /// A builder that adds the nodes of `tokens` to `ast`.
+    pub(crate) fn new(source: &'s str, tokens: &'s [Spanned], ast: Ast) -> Self {
         let unfinished = Lists {
             exprs: Vec::with_capacity(32),
-            stmts: Vec::with_capacity(per(8)),
+            stmts: Vec::with_capacity(tokens.len() / 8 + 4),
             fields: Vec::with_capacity(16),
             ..Lists::default()
         };
-        Builder { source, tokens, ast, errors: Vec::new(), unfinished, declared: None }
+        let (declared, errors) = (ast.totals(), Vec::new());
+        Builder { source, tokens, ast, errors, unfinished, declared, is_past_directives: false }
     }
 
     #[cold]
@@ -123,11 +142,11 @@ impl<'s> Builder<'s> {
     pub(crate) fn number(&mut self, at: usize) -> ExprId {
         let span = self.span(at..at + 1);
         let text = &self.source[span.range()];
-        let number = number::parse(text).unwrap_or_else(|reason| {
+        let kind = number::parse(text).map(ExprKind::Number).unwrap_or_else(|reason| {
             self.report(Diagnostic::error(span, format!("`{text}` {reason}")));
-            Number::AbstractInt(0)
+            ExprKind::Broken
         });
-        self.ast.exprs.alloc(Expr { kind: ExprKind::Number(number), span })
+        self.ast.exprs.alloc(Expr { kind, span })
     }
 
     /// The operator that a token spells, alone or in a compound assignment.
@@ -197,6 +216,7 @@ impl<'s> Builder<'s> {
             let is_allowed = if sinks { root.accepts_right(op) } else { op.accepts_left(root) };
             if !is_allowed {
                 self.report(mixed_operators(root, op, span));
+                return self.ast.exprs.alloc(Expr { kind: ExprKind::Broken, span });
             } else if sinks {
                 let inner = self.ast[second].span.to(span);
                 let second = self.extend_chain(second, op, right, inner);
@@ -220,6 +240,7 @@ impl<'s> Builder<'s> {
         if !matches!(expr.kind, ExprKind::Call { .. }) || expr.span != span {
             let error = Diagnostic::error(span, "an expression cannot stand alone as a statement");
             self.report(error.with_help("to evaluate it and drop the result, write `_ = ...;`"));
+            return self.stmt(StmtKind::Phony(call), range);
         }
         self.stmt(StmtKind::Call(call), range)
     }
@@ -253,13 +274,9 @@ impl<'s> Builder<'s> {
 
     pub(crate) fn declare(&mut self, kind: DeclarationKind) {
         let ast = &mut self.ast;
-        let totals = Counts {
-            statements: ast.stmts.len(),
-            blocks: ast.blocks.len(),
-            variables: ast.variables.len(),
-            listed_exprs: ast.lists.exprs.len(),
-        };
-        let (first, before) = self.declared.replace((ast.exprs.len(), totals)).unwrap_or_default();
+        let (first, before) = std::mem::replace(&mut self.declared, ast.totals());
+        let totals = self.declared.1;
+        self.is_past_directives = true;
         let counts = Counts {
             statements: totals.statements - before.statements,
             blocks: totals.blocks - before.blocks,
@@ -272,13 +289,13 @@ impl<'s> Builder<'s> {
     }
 
     pub(crate) fn end_directives(&mut self) {
-        self.declared.get_or_insert_default();
+        self.is_past_directives = true;
     }
 
     pub(crate) fn directive(&mut self, directive: Directive) {
         let (Directive::Enable(words) | Directive::Requires(words) | Directive::Diagnostic(words)) =
             directive;
-        if self.declared.is_some() {
+        if self.is_past_directives {
             let span = self.ast[self.ast[words][0]].span;
             self.report(Diagnostic::error(span, "directives must come before all declarations"));
         }

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 use crate::token::Token;
 use crate::{Diagnostic, Names, Span, Symbol, identifier, limits};
 
-/// A token between its start and end offsets. Side by side, the two would be copied from the lexer
-/// in one load, which stalls on its separate stores.
+/// A token with its place. `token` lies between `start` and `end` on purpose: if the offsets were
+/// neighbours, one wide load would copy both from the lexer, and wait for the two stores there.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(crate) struct Spanned {
@@ -31,18 +31,21 @@ pub(crate) struct Tokens {
     pub bad_names: Vec<Diagnostic>,
 }
 
-/// Lexes the whole source before any of it is parsed, since each is faster in a loop of its own.
-pub(crate) fn tokenize(source: &str) -> Tokens {
-    let words = (source.len() / 64).max((source.len() / 16).min(256)) + 16;
-    let mut scanner = Scanner {
-        lexer: Token::lexer(source),
-        words: Vec::with_capacity(words),
-        tokens: Tokens {
-            list: Vec::with_capacity((source.len() / 3).min(limits::TOKENS)),
-            names: Names::with_capacity(words),
-            bad_names: Vec::new(),
-        },
-    };
+/// Lexes `source` from the offset `start` on, and adds its words to `names`.
+///
+/// All of it is lexed before any is parsed, since each is faster in a loop of its own.
+pub(crate) fn tokenize(source: &str, start: usize, mut names: Names) -> Tokens {
+    let bytes = source.len() - start;
+    let likely_words = (bytes / 64).max((bytes / 16).min(256)) + 16;
+    if names.is_empty() {
+        names = Names::with_capacity(likely_words);
+    }
+    let mut words = Vec::with_capacity(names.len() + likely_words);
+    words.resize(names.len(), Token::Word);
+    let list = Vec::with_capacity((bytes / 3).min(limits::TOKENS));
+    let tokens = Tokens { list, names, bad_names: Vec::new() };
+    let mut scanner = Scanner { lexer: Token::lexer(source), words, tokens };
+    scanner.lexer.bump(start);
     while let Some(token) = scanner.read() {
         if scanner.is_candidate(token) {
             scanner.discover_templates();
@@ -53,7 +56,7 @@ pub(crate) fn tokenize(source: &str) -> Tokens {
 
 struct Scanner<'s> {
     lexer: Lexer<'s, Token>,
-    /// The token of each word so far, by its symbol.
+    /// The token of each word, by its symbol. One that only earlier files have is still a `Word`.
     words: Vec<Token>,
     tokens: Tokens,
 }
@@ -85,9 +88,10 @@ impl Scanner<'_> {
 
     #[inline(always)]
     fn word(&mut self, symbol: Symbol) -> Token {
-        match self.words.get(symbol.index()).copied().unwrap_or_else(|| self.new_word()) {
+        let known = self.words.get(symbol.index()).copied().filter(|&token| token != Token::Word);
+        match known.unwrap_or_else(|| self.new_word(symbol)) {
             Token::WordAttribute
-                if self.tokens.list.last().is_none_or(|it| it.token != Token::At) =>
+                if self.tokens.list.last().is_none_or(|last| last.token != Token::At) =>
             {
                 Token::Name
             }
@@ -96,15 +100,24 @@ impl Scanner<'_> {
     }
 
     #[inline(never)]
-    fn new_word(&mut self) -> Token {
+    fn new_word(&mut self, symbol: Symbol) -> Token {
         let text = self.lexer.slice();
         if self.tokens.bad_names.len() <= limits::MESSAGES
             && let Some(message) = identifier::name_error(text)
         {
-            self.tokens.bad_names.push(Diagnostic::error(self.span(), message));
+            let is_called = self.lexer.remainder().starts_with('(');
+            let help = (text == "mod" && is_called).then_some(
+                "WGSL takes remainders with `%`; for GLSL's sign, write `x - y * floor(x / y)`",
+            );
+            self.tokens
+                .bad_names
+                .push(Diagnostic::error(self.span(), message).with_optional_help(help));
         }
         let token = Token::of_word(text);
-        self.words.push(token);
+        match self.words.get_mut(symbol.index()) {
+            Some(slot) => *slot = token,
+            None => self.words.push(token),
+        }
         token
     }
 
@@ -148,11 +161,11 @@ impl Scanner<'_> {
                 }
                 Token::OpenParen | Token::OpenBracket => depth += 1,
                 Token::CloseParen | Token::CloseBracket => {
-                    pending.truncate(pending.partition_point(|it| it.depth < depth));
+                    pending.truncate(pending.partition_point(|open| open.depth < depth));
                     depth = depth.saturating_sub(1);
                 }
                 Token::Operator if matches!(self.lexer.slice(), "&&" | "||") => {
-                    pending.truncate(pending.partition_point(|it| it.depth < depth));
+                    pending.truncate(pending.partition_point(|open| open.depth < depth));
                 }
                 Token::CompoundAssign
                 | Token::Equals
@@ -197,13 +210,13 @@ mod tests {
 
     /// The source without blanks, with the brackets of template lists as `«` and `»`.
     fn discovered(source: &str) -> String {
-        let text = |it: Spanned| match it.token {
+        let text = |spanned: Spanned| match spanned.token {
             Token::OpenTemplate | Token::CloseTemplate | Token::ShortTemplate => {
-                source[it.span().range()].replace('<', "«").replace('>', "»")
+                source[spanned.span().range()].replace('<', "«").replace('>', "»")
             }
-            _ => source[it.span().range()].to_owned(),
+            _ => source[spanned.span().range()].to_owned(),
         };
-        tokenize(source).list.into_iter().map(text).collect()
+        tokenize(source, 0, Names::default()).list.into_iter().map(text).collect()
     }
 
     #[test]
@@ -227,17 +240,22 @@ mod tests {
     #[test]
     fn blanks_outside_ascii_end_words_and_line_breaks_end_comments() {
         let source = "fné\u{200E}é1\u{85}a// é\u{200F}b\u{2028}c//\u{c}d";
-        let tokens = tokenize(source).list;
-        let texts = tokens.iter().map(|it| &source[it.span().range()]);
+        let tokens = tokenize(source, 0, Names::default()).list;
+        let texts = tokens.iter().map(|spanned| &source[spanned.span().range()]);
         assert_eq!(texts.collect::<Vec<_>>(), ["fné", "é1", "a", "c", "d"]);
-        assert!(tokens.iter().all(|it| it.token == Token::Name));
+        assert!(tokens.iter().all(|spanned| spanned.token == Token::Name));
     }
 
     #[test]
     fn long_runs_take_no_stack() {
         for piece in ["é", "aé", "// é\n ", "/**/ ", " \u{85}", "0x1", "1", "1e1", ".1"] {
             let source = format!("{} // {}", piece.repeat(100_000), "é".repeat(100_000));
-            assert!(tokenize(&source).list.iter().all(|it| it.token != Token::Invalid));
+            assert!(
+                tokenize(&source, 0, Names::default())
+                    .list
+                    .iter()
+                    .all(|spanned| spanned.token != Token::Invalid)
+            );
         }
     }
 }

@@ -1,0 +1,55 @@
+//! Noting the definition and type of each name, when that is asked for.
+
+use super::{Meaning, Resolver};
+use crate::Mention;
+use crate::sem::{Member, Span, Symbol, TypeId};
+
+impl Resolver<'_> {
+    /// Notes a name that starts at `span`, with the binding that it has now.
+    #[inline]
+    pub(super) fn mention(&mut self, name: Symbol, span: Span) {
+        if self.mentions.is_some() {
+            self.mention_binding(name, span);
+        }
+    }
+
+    /// Notes the member that the name at the end of `span` picks from a struct.
+    #[inline]
+    pub(super) fn mention_member(&mut self, ty: TypeId, index: u32, span: Span) {
+        if self.mentions.is_some()
+            && let Some(definition) = self.module.types.as_struct(ty)
+        {
+            let Member { name, ty, span: declared, .. } = definition.members[index as usize];
+            let length = self.module.names[name].len() as u32;
+            self.add_mention(Span::new(span.end - length, span.end), declared, Some(ty));
+        }
+    }
+
+    #[cold]
+    fn mention_binding(&mut self, name: Symbol, span: Span) {
+        let length = self.text(name).len() as u32;
+        let ty = self.type_of(self.scopes.get(name));
+        self.add_mention(Span::new(span.start, span.start + length), self.scopes.span(name), ty);
+    }
+
+    #[cold]
+    fn add_mention(&mut self, span: Span, declared: Span, ty: Option<TypeId>) {
+        let definition = (declared != Span::NONE).then_some(declared);
+        self.mentions.get_or_insert_default().push(Mention { span, definition, ty });
+    }
+
+    fn type_of(&self, meaning: Meaning) -> Option<TypeId> {
+        use Meaning::*;
+        match meaning {
+            Type(ty) => Some(ty),
+            Function(id) => Some(self.module.functions[id].result),
+            Const(value) => Some(self.module.constants.ty(value)),
+            Override(id) => Some(self.module.overrides[id].ty),
+            Global(id) => Some(self.module.globals[id].ty),
+            Local(id) => Some(self.body.locals[id].ty),
+            Undeclared | Pending(_) | Failed | Skipped | Generator(_) | Enumerant | Builtin(_) => {
+                None
+            }
+        }
+    }
+}
