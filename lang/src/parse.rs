@@ -160,6 +160,15 @@ mod tests {
     }
 
     #[test]
+    fn names_and_members_have_spans_of_their_own() {
+        let source = "const a = (vec2<f32>(1) . /* first */ x);";
+        let ast = parse(source).unwrap();
+        let names = ast.exprs.values().filter_map(|&expr| ast.name_in(expr));
+        let texts: Vec<_> = names.map(|name| &source[name.span.range()]).collect();
+        assert_eq!(texts, ["f32", "vec2", "x"]);
+    }
+
+    #[test]
     fn an_invisible_character_is_named_where_the_parser_stops_at_it() {
         let found = messages("fn f() { g(1\u{a0}); }");
         assert_eq!(found, ["unexpected character `\u{a0}` (U+00A0)"]);

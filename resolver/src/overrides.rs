@@ -66,12 +66,13 @@ impl OverrideValues {
 
 /// WebIDL's conversions: integers are truncated and floats rounded, and either must then fit.
 fn from_number(value: f64, ty: TypeId) -> Option<Literal> {
-    let literal = match ty {
-        TypeId::BOOL => Literal::Bool(value != 0.0),
-        TypeId::I32 => Literal::I32((value as i64).try_into().ok()?),
-        TypeId::U32 => Literal::U32((value as i64).try_into().ok()?),
-        TypeId::F16 => Literal::F16(half::f16::from_f64(value)),
-        _ => Literal::F32(value as f32),
+    let literal = match ty.scalar()? {
+        Scalar::Bool => Literal::Bool(value != 0.0),
+        Scalar::I32 => Literal::I32((value as i64).try_into().ok()?),
+        Scalar::U32 => Literal::U32((value as i64).try_into().ok()?),
+        Scalar::F32 => Literal::F32(value as f32),
+        Scalar::F16 => Literal::F16(half::f16::from_f64(value)),
+        Scalar::AbstractInt | Scalar::AbstractFloat => return None,
     };
     (value.is_finite() && literal.to_f64().is_finite()).then_some(literal)
 }

@@ -1,7 +1,7 @@
 //! The WGSL writer.
 
 use smalt::Request;
-use smalt::sem::{Expr, ExprKind, LocalKind};
+use smalt::sem::{Expr, ExprKind, LocalKind, TypeId};
 
 use crate::options;
 
@@ -261,4 +261,12 @@ fn text_after_overrides_and_options_prints_as_itself() {
     let options = options(r#"{"flip_y": true}"#);
     let request = Request::new().overrides([("o", 1.0)]).options(&options);
     assert_kept(&smalt::to_wgsl(source, request).unwrap().code);
+}
+
+#[test]
+fn an_infinity_is_refused() {
+    let mut module = smalt::Module::new("var<private> x = 1.0;").unwrap().sem().clone();
+    let kind = ExprKind::constant(module.constants.scalar(f32::INFINITY));
+    module.exprs.replace(module.exprs.ids().next().unwrap(), Expr { kind, ty: TypeId::F32 });
+    assert!(smalt::print_wgsl(&module).unwrap_err().message.contains("inf"));
 }

@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smalt_lang::Diagnostic;
 
 use super::Analysis;
-use super::facts::{MemoryAccess, PointerArgument, Root};
+use super::facts::{MemoryAccess, PointerArgument, RootIdentifier};
 use crate::sem::*;
 
 /// One read and one write of some memory, if there are any.
@@ -39,7 +39,7 @@ impl Touches {
 }
 
 /// How each function touches each of its roots: itself, or by passing a pointer on.
-type RootTouches = FxHashMap<(FunctionId, Root), Touches>;
+type RootTouches = FxHashMap<(FunctionId, RootIdentifier), Touches>;
 
 /// Which of up to 64 module-scope variables a function, with its callees, reads and writes.
 #[derive(Clone, Copy, Default)]
@@ -53,9 +53,9 @@ impl Analysis<'_> {
         if self.facts.pointer_arguments.is_empty() {
             return;
         }
-        let passed: IndexSet<Root, FxBuildHasher> = (self.facts.pointer_arguments.iter())
+        let passed: IndexSet<RootIdentifier, FxBuildHasher> = (self.facts.pointer_arguments.iter())
             .map(|argument| argument.root)
-            .filter(|root| matches!(root, Root::Global(_)))
+            .filter(|root| matches!(root, RootIdentifier::Global(_)))
             .collect();
         let touches = self.touches(&passed);
         let calls = self.facts.pointer_arguments.chunk_by(|a, b| a.call == b.call);
@@ -84,14 +84,14 @@ impl Analysis<'_> {
         }
     }
 
-    fn touches(&self, passed: &IndexSet<Root, FxBuildHasher>) -> RootTouches {
+    fn touches(&self, passed: &IndexSet<RootIdentifier, FxBuildHasher>) -> RootTouches {
         let mut touches = RootTouches::default();
         for &id in &self.order {
-            let matters = |root: Root| match root {
-                Root::Local(local) => {
+            let matters = |root: RootIdentifier| match root {
+                RootIdentifier::Local(local) => {
                     self.module.functions[id].locals[local].kind == LocalKind::Param
                 }
-                Root::Global(_) => passed.contains(&root),
+                RootIdentifier::Global(_) => passed.contains(&root),
             };
             for &access in self.facts.accesses(id).iter().filter(|access| matters(access.root)) {
                 let known = touches.entry((id, access.root)).or_default();
@@ -111,7 +111,7 @@ impl Analysis<'_> {
     /// What the callee does through the parameter that takes `argument`.
     fn through(&self, argument: &PointerArgument, touches: &RootTouches) -> Touches {
         let param = self.module.functions[argument.callee].params[argument.position].local;
-        touches.get(&(argument.callee, Root::Local(param))).copied().unwrap_or_default()
+        touches.get(&(argument.callee, RootIdentifier::Local(param))).copied().unwrap_or_default()
     }
 
     fn check_pairs(&mut self, arguments: &[PointerArgument], touches: &RootTouches) {
@@ -164,7 +164,8 @@ impl Analysis<'_> {
             let Masks { read, written } = masks[index_of(function)];
             through.any().is_some() && (written | through.write.map_or(0, |_| read)) & bit != 0
         };
-        let (Root::Global(global), true) = (argument.root, conflicts(argument.callee)) else {
+        let (RootIdentifier::Global(global), true) = (argument.root, conflicts(argument.callee))
+        else {
             return;
         };
         if self.has_given_up() {

@@ -8,9 +8,9 @@ use smalt_lang::Severity;
 use crate::rules::Footprints;
 use crate::sem::*;
 
-/// The variable or pointer parameter through which memory is reached.
+/// The specification's term for the variable or pointer parameter through which memory is reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Root {
+pub(crate) enum RootIdentifier {
     Global(GlobalId),
     Local(LocalId),
 }
@@ -18,14 +18,14 @@ pub(crate) enum Root {
 /// Where a reference or pointer comes from.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Origin {
-    pub root: Root,
+    pub root: RootIdentifier,
     /// Whether it covers all of the root, and not a member or element.
     pub is_whole: bool,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct MemoryAccess {
-    pub root: Root,
+    pub root: RootIdentifier,
     pub access: Access,
     pub span: Span,
 }
@@ -36,7 +36,7 @@ pub(crate) struct PointerArgument {
     pub call: usize,
     pub callee: FunctionId,
     pub position: usize,
-    pub root: Root,
+    pub root: RootIdentifier,
     pub span: Span,
 }
 
@@ -87,7 +87,7 @@ impl Facts {
     }
 
     #[inline]
-    pub fn record_access(&mut self, root: Root, access: Access, span: Span) {
+    pub fn record_access(&mut self, root: RootIdentifier, access: Access, span: Span) {
         self.accesses.push(MemoryAccess { root, access, span });
     }
 
@@ -118,7 +118,9 @@ impl Facts {
         let mut is_whole = true;
         loop {
             view = match exprs[view].kind {
-                ExprKind::Global(id) => return Origin { root: Root::Global(id), is_whole },
+                ExprKind::Global(id) => {
+                    return Origin { root: RootIdentifier::Global(id), is_whole };
+                }
                 ExprKind::Local(id) => {
                     let is_pointer = exprs.ty(view).is_pointer();
                     return match is_pointer
@@ -126,7 +128,7 @@ impl Facts {
                         .flatten()
                     {
                         Some(origin) => Origin { is_whole: is_whole && origin.is_whole, ..*origin },
-                        None => Origin { root: Root::Local(id), is_whole },
+                        None => Origin { root: RootIdentifier::Local(id), is_whole },
                     };
                 }
                 ExprKind::AddressOf(inner) | ExprKind::Deref(inner) => inner,

@@ -54,16 +54,16 @@ impl Builtin {
         }
         self.overloads().iter().filter(|overload| overload.params.len() == args.len()).find_map(
             |overload| {
-                let mut bindings = Bindings { template, ..Bindings::default() };
+                let mut inferred = Inferred { template, ..Inferred::default() };
                 for (&(_, pattern), &arg) in overload.params.iter().zip(args) {
-                    bindings.accept(&module.types, pattern, arg)?;
+                    inferred.accept(&module.types, pattern, arg)?;
                 }
-                bindings.settle(overload, all_const)?;
+                inferred.settle(overload, all_const)?;
                 let mut params = SmallVec::new();
                 for (&(_, pattern), &arg) in overload.params.iter().zip(args) {
-                    params.push(bindings.param_type(pattern, arg)?);
+                    params.push(inferred.param_type(pattern, arg)?);
                 }
-                Some(Signature { params, result: bindings.result_type(module, overload.result)? })
+                Some(Signature { params, result: inferred.result_type(module, overload.result)? })
             },
         )
     }
@@ -84,15 +84,15 @@ fn bitcast_signature(result: TypeId, args: &[TypeId]) -> Option<Signature> {
 impl Overload {
     /// How many of the arguments fit, to rank the candidates in a message.
     pub(crate) fn fitting_arguments(&self, types: &Types, args: &[TypeId]) -> usize {
-        let mut bindings = Bindings::default();
+        let mut inferred = Inferred::default();
         let pairs = self.params.iter().zip(args);
-        pairs.filter(|&(param, &arg)| bindings.accept(types, param.1, arg).is_some()).count()
+        pairs.filter(|&(param, &arg)| inferred.accept(types, param.1, arg).is_some()).count()
     }
 }
 
 /// What the arguments so far say about an overload's parameters.
 #[derive(Default)]
-struct Bindings {
+struct Inferred {
     scalar: Option<Scalar>,
     width: Option<u32>,
     matrix: Option<(u32, u32)>,
@@ -101,7 +101,7 @@ struct Bindings {
     template: Option<TypeId>,
 }
 
-impl Bindings {
+impl Inferred {
     fn accept(&mut self, types: &Types, pattern: Pattern, arg: TypeId) -> Option<()> {
         use Pattern::*;
         match pattern {

@@ -8,7 +8,9 @@ use crate::sem::{Builtin, Literal, Scalar, TypeId};
 /// One component of a bit-counting or bit-field function. The field is within the word.
 pub(super) fn evaluate(builtin: Builtin, args: &[Literal]) -> u32 {
     let arg = |index: usize| args[index].bits() as u32;
-    let (word, is_signed) = (arg(0), args[0].scalar() == Scalar::I32);
+    let scalar = args[0].scalar();
+    assert_eq!(scalar.bits(), u32::BITS, "`{builtin}` is not defined for `{scalar}`");
+    let (word, is_signed) = (arg(0), scalar.is_signed());
     match builtin {
         Builtin::CountLeadingZeros => word.leading_zeros(),
         Builtin::CountOneBits => word.count_ones(),
@@ -48,8 +50,8 @@ pub(super) fn bitcast(source: &[Literal], ty: TypeId) -> Outcome<Components> {
     }
     let bits = source
         .iter()
-        .rfold(0u128, |bits, part| bits << (8 * part.scalar().size()) | u128::from(part.bits()));
-    let component = |index: u32| from_bits(target, (bits >> (8 * target.size() * index)) as u32);
+        .rfold(0u128, |bits, part| bits << part.scalar().bits() | u128::from(part.bits()));
+    let component = |index: u32| from_bits(target, (bits >> (target.bits() * index)) as u32);
     (0..ty.width().unwrap_or(1)).map(component).collect()
 }
 
@@ -59,7 +61,10 @@ pub(super) fn from_bits(scalar: Scalar, bits: u32) -> Outcome<Literal> {
         Scalar::I32 => Literal::I32(bits.cast_signed()),
         Scalar::F32 => Literal::F32(f32::from_bits(bits)),
         Scalar::F16 => Literal::F16(f16::from_bits(bits as u16)),
-        _ => Literal::U32(bits),
+        Scalar::U32 => Literal::U32(bits),
+        Scalar::Bool | Scalar::AbstractInt | Scalar::AbstractFloat => {
+            unreachable!("`{scalar}` has no bit pattern")
+        }
     };
     if literal.to_f64().is_finite() {
         Ok(literal)

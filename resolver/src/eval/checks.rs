@@ -1,10 +1,10 @@
 //! Errors that one constant operand is enough for, whatever the others turn out to be.
 
 use super::operators::{compare, integer};
+use super::real::Float;
 use super::{Operation, Outcome};
 use crate::sem::{
-    AddressSpace, BinaryOp, Builtin, ConstId, Count, Extension, Literal, Module, Scalar, Type,
-    TypeId,
+    AddressSpace, BinaryOp, Builtin, ConstId, Count, Extension, Literal, Module, Type, TypeId,
 };
 
 /// The most invocations that a subgroup can have.
@@ -78,12 +78,13 @@ fn check_index(module: &Module, base: TypeId, index: Argument) -> Outcome<()> {
 
 fn check_right_operand(module: &Module, op: BinaryOp, right: Argument, ty: TypeId) -> Outcome<()> {
     let Some(scalar) = ty.scalar().filter(|scalar| scalar.is_integer()) else { return Ok(()) };
+    let bits = scalar.bits();
     for value in right.components(module).map(integer) {
         if op.is_division() && value == 0 {
             return Err("integer division by zero".to_owned());
         }
-        if op.is_shift() && value >= 32 && !scalar.is_abstract() {
-            return Err(format!("cannot shift by {value}, since `{scalar}` has only 32 bits"));
+        if op.is_shift() && value >= bits.into() && !scalar.is_abstract() {
+            return Err(format!("cannot shift by {value}, since `{scalar}` has only {bits} bits"));
         }
     }
     Ok(())
@@ -92,6 +93,7 @@ fn check_right_operand(module: &Module, op: BinaryOp, right: Argument, ty: TypeI
 fn check_call(module: &Module, builtin: Builtin, args: &[Argument], ty: TypeId) -> Outcome<()> {
     use Builtin::*;
     let components = |index: usize| args[index].components(module);
+    let scalar = || ty.scalar().expect("the result is numeric");
     let problem = match builtin {
         Clamp => (components(1).zip(components(2)))
             .find(|&(low, high)| compare(low, high).is_gt())
@@ -100,17 +102,15 @@ fn check_call(module: &Module, builtin: Builtin, args: &[Argument], ty: TypeId) 
             .find(|&(low, high)| compare(low, high).is_eq())
             .map(|(edge, _)| format!("both edges are {edge}")),
         Ldexp => {
-            let most = match ty.scalar() {
-                Some(Scalar::F16) => 16,
-                Some(Scalar::F32) => 128,
-                _ => 1024,
-            };
+            let most = i128::from(Float::of(scalar()).max_exponent());
             let exponent = components(1).find(|&exponent| integer(exponent) > most);
             exponent.map(|exponent| format!("the exponent {exponent} is greater than {most}"))
         }
         ExtractBits | InsertBits => (components(args.len() - 2).zip(components(args.len() - 1)))
-            .find(|&(offset, count)| integer(offset) + integer(count) > 32)
-            .map(|(offset, count)| format!("{count} bits at offset {offset} do not fit in 32")),
+            .find(|&(offset, count)| integer(offset) + integer(count) > scalar().bits().into())
+            .map(|(offset, count)| {
+                format!("{count} bits at offset {offset} do not fit in {}", scalar().bits())
+            }),
         SubgroupBroadcast | SubgroupShuffle | SubgroupShuffleUp | SubgroupShuffleDown
         | SubgroupShuffleXor | QuadBroadcast => {
             let lanes = if builtin == QuadBroadcast { 4 } else { SUBGROUP_LANES };

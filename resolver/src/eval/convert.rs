@@ -1,10 +1,9 @@
 //! Conversions, automatic and asked for.
 
-use half::f16;
 use rustc_hash::FxHashMap;
 
 use super::operators::{integer, wrapped};
-use super::real::Real;
+use super::real::{Float, Real};
 use super::{Evaluator, Outcome};
 use crate::sem::{ConstId, ConstValue, Literal, Scalar, TypeId};
 
@@ -58,29 +57,22 @@ pub(crate) fn convert_literal(value: Literal, target: Scalar) -> Outcome<Literal
         _ if source == Scalar::AbstractInt => Some(wrapped(target, integer(value)))
             .filter(|&result| integer(result) == integer(value)),
         _ if source.is_float() => Some(float_to_integer(value, target)),
-        _ => Some(wrapped(target, value.bits().into())),
+        // A `bool` is 0 or 1, and an integer keeps its low bits.
+        _ => Some(wrapped(target, value.as_integer().map_or(value.bits().into(), i128::from))),
     };
     converted.ok_or_else(|| format!("{value} cannot be represented as `{target}`"))
 }
 
 fn to_float(value: Literal, target: Scalar) -> Option<Literal> {
-    let largest = match target {
-        Scalar::F32 => f32::MAX.into(),
-        Scalar::F16 => f16::MAX.into(),
-        _ => f64::MAX,
-    };
-    let exact = value.to_f64();
-    Real::new(target, exact).literal().filter(|_| exact.abs() <= largest)
+    let (target, exact) = (Float::of(target), value.to_f64());
+    Real::new(target, exact).literal().filter(|_| exact.abs() <= target.largest())
 }
 
-/// Clamps to the integers that the float's own type can hold too.
+/// Truncates, and clamps to the integers that both `target` and the float's own type can hold.
 fn float_to_integer(value: Literal, target: Scalar) -> Literal {
-    let is_f32 = value.scalar() == Scalar::F32;
-    let exact = value.to_f64();
-    match target {
-        Scalar::U32 if is_f32 => Literal::U32((exact as u32).min(0xffff_ff00)),
-        Scalar::U32 => Literal::U32(exact as u32),
-        _ if is_f32 => Literal::I32((exact as i32).min(0x7fff_ff80)),
-        _ => Literal::I32(exact as i32),
-    }
+    let magnitude_bits = target.bits() - u32::from(target.is_signed());
+    let lost_bits = magnitude_bits.saturating_sub(Float::of(value.scalar()).precision());
+    let lowest = if target.is_signed() { -1 << magnitude_bits } else { 0 };
+    let highest = (1 << magnitude_bits) - (1 << lost_bits);
+    wrapped(target, (value.to_f64() as i128).clamp(lowest, highest))
 }

@@ -45,13 +45,15 @@ pub(super) fn dot(left: &[Literal], right: &[Literal]) -> Outcome<Literal> {
 }
 
 pub(super) fn unary(op: UnaryOp, operand: Literal) -> Literal {
-    match (op, operand) {
-        (_, Literal::Bool(value)) => Literal::Bool(!value),
-        (_, Literal::AbstractFloat(value)) => Literal::AbstractFloat(-value),
-        (_, Literal::F32(value)) => Literal::F32(-value),
-        (_, Literal::F16(value)) => Literal::F16(-value),
-        (UnaryOp::Negate, _) => wrapped(operand.scalar(), -integer(operand)),
-        (_, _) => wrapped(operand.scalar(), !integer(operand)),
+    match operand {
+        Literal::Bool(value) => Literal::Bool(!value),
+        Literal::AbstractFloat(value) => Literal::AbstractFloat(-value),
+        Literal::F32(value) => Literal::F32(-value),
+        Literal::F16(value) => Literal::F16(-value),
+        Literal::AbstractInt(_) | Literal::I32(_) | Literal::U32(_) => {
+            let value = integer(operand);
+            wrapped(operand.scalar(), if op == UnaryOp::Negate { -value } else { !value })
+        }
     }
 }
 
@@ -126,6 +128,9 @@ pub(super) fn wrapped(scalar: Scalar, value: i128) -> Literal {
     match scalar {
         Scalar::I32 => Literal::I32(value as i32),
         Scalar::U32 => Literal::U32(value as u32),
-        _ => Literal::AbstractInt(value as i64),
+        Scalar::AbstractInt => Literal::AbstractInt(value as i64),
+        Scalar::Bool | Scalar::AbstractFloat | Scalar::F32 | Scalar::F16 => {
+            unreachable!("`{scalar}` is not an integer")
+        }
     }
 }

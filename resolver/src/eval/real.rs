@@ -7,27 +7,74 @@ use half::f16;
 
 use crate::sem::{Literal, Scalar};
 
+/// The scalars that are floats.
+#[derive(Clone, Copy)]
+pub(super) enum Float {
+    Abstract,
+    F32,
+    F16,
+}
+
+impl Float {
+    pub fn of(scalar: Scalar) -> Float {
+        match scalar {
+            Scalar::AbstractFloat => Float::Abstract,
+            Scalar::F32 => Float::F32,
+            Scalar::F16 => Float::F16,
+            Scalar::Bool | Scalar::AbstractInt | Scalar::I32 | Scalar::U32 => {
+                unreachable!("`{scalar}` is not a float")
+            }
+        }
+    }
+
+    pub fn largest(self) -> f64 {
+        match self {
+            Float::Abstract => f64::MAX,
+            Float::F32 => f32::MAX.into(),
+            Float::F16 => f16::MAX.into(),
+        }
+    }
+
+    /// The exponent of the least power of two that overflows.
+    pub fn max_exponent(self) -> i32 {
+        match self {
+            Float::Abstract => f64::MAX_EXP,
+            Float::F32 => f32::MAX_EXP,
+            Float::F16 => f16::MAX_EXP,
+        }
+    }
+
+    /// The bits of its significand.
+    pub fn precision(self) -> u32 {
+        match self {
+            Float::Abstract => f64::MANTISSA_DIGITS,
+            Float::F32 => f32::MANTISSA_DIGITS,
+            Float::F16 => f16::MANTISSA_DIGITS,
+        }
+    }
+}
+
 /// A float that is rounded to its type after every step. A step that overflows or is undefined
 /// gives a NaN, which spreads to the result, so formulas need no check of their own.
 #[derive(Clone, Copy)]
 pub(super) struct Real {
     pub value: f64,
-    scalar: Scalar,
+    ty: Float,
 }
 
 impl Real {
-    pub fn new(scalar: Scalar, exact: f64) -> Real {
-        let rounded = match scalar {
-            Scalar::F32 => f64::from(exact as f32),
-            Scalar::F16 => f16::from_f64(exact).into(),
-            _ => exact,
+    pub fn new(ty: Float, exact: f64) -> Real {
+        let rounded = match ty {
+            Float::F32 => f64::from(exact as f32),
+            Float::F16 => f16::from_f64(exact).into(),
+            Float::Abstract => exact,
         };
-        Real { value: if rounded.is_finite() { rounded } else { f64::NAN }, scalar }
+        Real { value: if rounded.is_finite() { rounded } else { f64::NAN }, ty }
     }
 
     /// Another number of the same type.
     pub fn with(self, exact: f64) -> Real {
-        Real::new(self.scalar, exact)
+        Real::new(self.ty, exact)
     }
 
     pub fn map(self, function: impl FnOnce(f64) -> f64) -> Real {
@@ -36,17 +83,17 @@ impl Real {
 
     /// The value, unless a step on the way to it failed.
     pub fn literal(self) -> Option<Literal> {
-        self.value.is_finite().then(|| match self.scalar {
-            Scalar::F32 => Literal::F32(self.value as f32),
-            Scalar::F16 => Literal::F16(f16::from_f64(self.value)),
-            _ => Literal::AbstractFloat(self.value),
+        self.value.is_finite().then(|| match self.ty {
+            Float::F32 => Literal::F32(self.value as f32),
+            Float::F16 => Literal::F16(f16::from_f64(self.value)),
+            Float::Abstract => Literal::AbstractFloat(self.value),
         })
     }
 }
 
 impl From<Literal> for Real {
     fn from(literal: Literal) -> Real {
-        Real { value: literal.to_f64(), scalar: literal.scalar() }
+        Real { value: literal.to_f64(), ty: Float::of(literal.scalar()) }
     }
 }
 
@@ -74,7 +121,7 @@ impl Neg for Real {
 
 impl Sum for Real {
     fn sum<I: Iterator<Item = Real>>(terms: I) -> Real {
-        terms.reduce(Add::add).unwrap_or(Real::new(Scalar::AbstractFloat, 0.0))
+        terms.reduce(Add::add).unwrap_or(Real::new(Float::Abstract, 0.0))
     }
 }
 

@@ -33,10 +33,11 @@ impl Resolver<'_> {
         let current = self.writable(target).and_then(|target| self.load(target));
         let value = value.map(|value| self.value(value)).transpose();
         let (mut current, ty) = (current?, current?.ty);
-        let mut value = match (value?, ty) {
+        let mut value = match (value?, ty.scalar()) {
             (Some(value), _) => value,
-            (None, TypeId::I32) => self.literal(Literal::I32(1), span),
-            (None, TypeId::U32) => self.literal(Literal::U32(1), span),
+            (None, Some(scalar)) if ty.is_scalar() && scalar.is_integer() => {
+                self.literal(Literal::small(scalar, 1), span)
+            }
             (None, _) => {
                 let (sign, ty) = (op.symbol(), self.show(ty));
                 let message = format!("`{sign}{sign}` needs an `i32` or `u32`, not `{ty}`");

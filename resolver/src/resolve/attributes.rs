@@ -45,7 +45,7 @@ impl Attr {
             Diagnostic => 2..=2,
             SamplerState => 3..=3,
             WorkgroupSize => 1..=3,
-            _ => 1..=1,
+            Align | Binding | BlendSrc | Group | Id | Location | Size | SubgroupSize => 1..=1,
         }
     }
 }
@@ -165,7 +165,7 @@ impl<'a> Resolver<'a> {
         }
         let operand = self.concrete_value(given.args[0])?;
         let problem = match operand.constant().map(|value| self.module.constants.integer(value)) {
-            Some(Some(value @ 0..)) => return Ok(value as u32),
+            Some(Some(value)) if let Ok(number) = value.try_into() => return Ok(number),
             Some(Some(_)) => "not be negative".to_owned(),
             Some(None) => format!("be `i32` or `u32`, not `{}`", self.show(operand.ty)),
             None => "be a const-expression".to_owned(),

@@ -13,8 +13,8 @@ use crate::sem::*;
 /// Where a jump at the current place would go.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Jumps {
-    for_break: Target,
-    for_continue: Target,
+    for_break: Destination,
+    for_continue: Destination,
     is_in_continuing: bool,
     /// The first `continue` of the innermost loop.
     first_continue: Option<Span>,
@@ -23,7 +23,7 @@ pub(super) struct Jumps {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Target {
+enum Destination {
     #[default]
     Nothing,
     Allowed,
@@ -88,7 +88,7 @@ impl Resolver<'_> {
     #[inline(never)]
     fn switch(&mut self, selector: Fallible<Operand>, cases: &[ast::Case], span: Span) -> Flow {
         let checked = selector.and_then(|selector| self.selectors(selector, cases, span));
-        let outer = std::mem::replace(&mut self.body.jumps.for_break, Target::Allowed);
+        let outer = std::mem::replace(&mut self.body.jumps.for_break, Destination::Allowed);
         let mut behavior = Behavior::empty();
         let mut bodies = SmallVec::<[BlockId; 8]>::new();
         for case in cases {
@@ -167,7 +167,7 @@ impl Resolver<'_> {
     /// Starts a loop's body, and gives the jumps to put back after the loop.
     fn enter_loop(&mut self) -> Jumps {
         let outer = self.body.jumps;
-        let (for_break, for_continue) = (Target::Allowed, Target::Allowed);
+        let (for_break, for_continue) = (Destination::Allowed, Destination::Allowed);
         self.body.jumps = Jumps { for_break, for_continue, first_continue: None, ..outer };
         outer
     }
@@ -212,7 +212,8 @@ impl Resolver<'_> {
         };
         self.body.stmts.set_block_span(block, ast[source].span);
         let jumps = &mut self.body.jumps;
-        (jumps.for_break, jumps.for_continue) = (Target::OutOfContinuing, Target::OutOfContinuing);
+        (jumps.for_break, jumps.for_continue) =
+            (Destination::OutOfContinuing, Destination::OutOfContinuing);
         jumps.is_in_continuing = true;
         let scope = self.scopes.open();
         self.statement_attributes(ast[source].attributes);
@@ -262,9 +263,11 @@ impl Resolver<'_> {
 
     pub(super) fn break_statement(&mut self, span: Span) -> Fallible<Stmt> {
         match self.body.jumps.for_break {
-            Target::Allowed => Ok(Stmt::Break),
-            Target::Nothing => Err(self.error(span, "`break` must be in a loop or a `switch`")),
-            Target::OutOfContinuing => {
+            Destination::Allowed => Ok(Stmt::Break),
+            Destination::Nothing => {
+                Err(self.error(span, "`break` must be in a loop or a `switch`"))
+            }
+            Destination::OutOfContinuing => {
                 let help = "end the block with `break if ...;`";
                 Err(self.error_with_help(span, "`break` cannot leave a `continuing` block", help))
             }
@@ -274,9 +277,9 @@ impl Resolver<'_> {
     pub(super) fn continue_statement(&mut self, span: Span) -> Fallible<Stmt> {
         self.body.jumps.first_continue.get_or_insert(span);
         match self.body.jumps.for_continue {
-            Target::Allowed => Ok(Stmt::Continue),
-            Target::Nothing => Err(self.error(span, "`continue` must be in a loop")),
-            Target::OutOfContinuing => {
+            Destination::Allowed => Ok(Stmt::Continue),
+            Destination::Nothing => Err(self.error(span, "`continue` must be in a loop")),
+            Destination::OutOfContinuing => {
                 Err(self.error(span, "`continue` cannot leave a `continuing` block"))
             }
         }

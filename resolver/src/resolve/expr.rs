@@ -123,7 +123,7 @@ impl Resolver<'_> {
     }
 
     /// WGSL's load rule: a reference becomes the value that it refers to. Every `Load` node is
-    /// made here, and so alias analysis hears of every read from here.
+    /// made here, so this is also the one place that records a read for alias analysis.
     #[inline(always)]
     pub(super) fn load(&mut self, operand: Operand) -> Fallible<Operand> {
         let (Form::Node(reference), true) = (operand.form, operand.ty.is_reference()) else {

@@ -1,4 +1,4 @@
-//! Function declarations. Every signature is resolved before any body, so no body waits on another.
+//! Function declarations. Every signature is resolved before any body, so bodies need no order.
 
 use std::mem::{replace, swap, take};
 

@@ -63,7 +63,9 @@ impl Resolver<'_> {
             SubgroupId | NumSubgroups => &[Extension::Subgroups, Extension::SubgroupId],
             GlobalInvocationIndex | WorkgroupIndex => &[Extension::LinearIndexing],
             PointCoord => &[Extension::SmaltPointCoord],
-            _ => &[],
+            Position | VertexIndex | InstanceIndex | FrontFacing | FragDepth | SampleIndex
+            | SampleMask | LocalInvocationId | LocalInvocationIndex | GlobalInvocationId
+            | WorkgroupId | NumWorkgroups => &[],
         };
         for &extension in extensions {
             self.require(extension, given.span, "this built-in value");
@@ -95,7 +97,18 @@ impl Resolver<'_> {
                 let length = self.module.types.part_count(ty).unwrap_or(1).min(CLIP_DISTANCES);
                 self.module.types.array(TypeId::F32, Count::Fixed(length))
             }
-            _ => TypeId::U32,
+            VertexIndex
+            | InstanceIndex
+            | SampleIndex
+            | SampleMask
+            | PrimitiveIndex
+            | LocalInvocationIndex
+            | GlobalInvocationIndex
+            | WorkgroupIndex
+            | SubgroupInvocationId
+            | SubgroupSize
+            | SubgroupId
+            | NumSubgroups => TypeId::U32,
         };
         if ty == wanted {
             return Ok(());

@@ -56,7 +56,9 @@ impl Resolver<'_> {
         match view.space {
             Storage => Ok(()),
             Uniform => self.check_uniform_layout(ty, span),
-            _ => check_value_size(self.module, ty).map_err(|message| self.error(span, message)),
+            Function | Private | Workgroup | Immediate | Handle => {
+                check_value_size(self.module, ty).map_err(|message| self.error(span, message))
+            }
         }
     }
 

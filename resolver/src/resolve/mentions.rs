@@ -5,11 +5,11 @@ use crate::Mention;
 use crate::sem::{Member, Span, Symbol, TypeId};
 
 impl Resolver<'_> {
-    /// Notes a name that starts at `span`, with the binding that it has now.
+    /// Notes a name that starts at `span`, with the meaning that it has now.
     #[inline]
     pub(super) fn mention(&mut self, name: Symbol, span: Span) {
         if self.mentions.is_some() {
-            self.mention_binding(name, span);
+            self.mention_in_scope(name, span);
         }
     }
 
@@ -26,7 +26,7 @@ impl Resolver<'_> {
     }
 
     #[cold]
-    fn mention_binding(&mut self, name: Symbol, span: Span) {
+    fn mention_in_scope(&mut self, name: Symbol, span: Span) {
         let length = self.text(name).len() as u32;
         let ty = self.type_of(self.scopes.get(name));
         self.add_mention(Span::new(span.start, span.start + length), self.scopes.span(name), ty);

@@ -1,8 +1,8 @@
 //! One walk over the syntax tree that checks it and builds the semantic module.
 //!
 //! A construct that fails gives [`Reported`], and a declaration that fails keeps its name with the
-//! meaning [`Meaning::Failed`]. Whatever uses either fails in silence, so that one mistake gives
-//! one message.
+//! meaning [`Meaning::Failed`]. Code that uses either fails without a message of its own, so that
+//! one mistake gives one message.
 
 mod access;
 mod assign;

@@ -82,8 +82,8 @@ impl Resolver<'_> {
 
     /// Applies an operation to operands of the right types: folds it if it can, or adds its node.
     ///
-    /// Inlined, it shrinks to the caller's operation. An unoptimised build would only get frames
-    /// too large for the deepest expression.
+    /// An optimised build inlines it, and keeps only the arm for the caller's operation. In an
+    /// unoptimised one, inlining would make the stack frames too large for the deepest expression.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn apply(
         &mut self,

@@ -54,18 +54,18 @@ impl From<Item> for Meaning {
 }
 
 #[derive(Clone, Copy)]
-struct Binding {
+struct Entry {
     meaning: Meaning,
     /// How many scopes are open around the declaration.
     depth: u32,
     span: Span,
 }
 
-/// The current binding of every symbol, so that looking one up is a single index.
+/// The current entry of every symbol, so that looking one up is a single index.
 pub(super) struct Scopes {
-    bindings: Vec<Binding>,
-    /// The bindings that local declarations hide, to put back when their scope ends.
-    hidden: Vec<(Symbol, Binding)>,
+    entries: Vec<Entry>,
+    /// The entries that local declarations hide, to put back when their scope ends.
+    hidden: Vec<(Symbol, Entry)>,
     depth: u32,
 }
 
@@ -77,24 +77,24 @@ pub(super) struct Scope {
 
 impl Scopes {
     pub fn new(symbols: usize) -> Scopes {
-        let undeclared = Binding { meaning: Meaning::Undeclared, depth: 0, span: Span::NONE };
+        let undeclared = Entry { meaning: Meaning::Undeclared, depth: 0, span: Span::NONE };
         let hidden = Vec::with_capacity(symbols.min(256));
-        Scopes { bindings: vec![undeclared; symbols], hidden, depth: 0 }
+        Scopes { entries: vec![undeclared; symbols], hidden, depth: 0 }
     }
 
     #[inline]
     pub fn get(&self, symbol: Symbol) -> Meaning {
-        self.bindings[symbol.index()].meaning
+        self.entries[symbol.index()].meaning
     }
 
-    /// Changes the meaning of the current binding.
+    /// Changes the meaning of the current entry.
     pub fn set(&mut self, symbol: Symbol, meaning: Meaning) {
-        self.bindings[symbol.index()].meaning = meaning;
+        self.entries[symbol.index()].meaning = meaning;
     }
 
-    /// Where the current binding is declared; nowhere, if it is predeclared.
+    /// Where the current entry is declared; nowhere, if it is predeclared.
     pub fn span(&self, symbol: Symbol) -> Span {
-        self.bindings[symbol.index()].span
+        self.entries[symbol.index()].span
     }
 
     #[inline]
@@ -106,17 +106,17 @@ impl Scopes {
     #[inline]
     pub fn close(&mut self, scope: Scope) {
         self.depth -= 1;
-        for (symbol, binding) in self.hidden.drain(scope.hidden_before..).rev() {
-            self.bindings[symbol.index()] = binding;
+        for (symbol, entry) in self.hidden.drain(scope.hidden_before..).rev() {
+            self.entries[symbol.index()] = entry;
         }
     }
 
     /// Marks what the innermost scope declares after `jump` as [`Meaning::Skipped`].
     pub fn skip_after(&mut self, scope: Scope, jump: Span) {
         for (symbol, _) in &self.hidden[scope.hidden_before..] {
-            let binding = &mut self.bindings[symbol.index()];
-            if binding.span.start > jump.start {
-                binding.meaning = Meaning::Skipped;
+            let entry = &mut self.entries[symbol.index()];
+            if entry.span.start > jump.start {
+                entry.meaning = Meaning::Skipped;
             }
         }
     }
@@ -145,7 +145,7 @@ impl Resolver<'_> {
     /// Declares a name in the innermost scope.
     #[inline]
     pub(super) fn declare(&mut self, name: Ident, meaning: Fallible<Meaning>) {
-        let (depth, old) = (self.scopes.depth, self.scopes.bindings[name.symbol.index()]);
+        let (depth, old) = (self.scopes.depth, self.scopes.entries[name.symbol.index()]);
         if old.depth == depth && old.span != Span::NONE {
             let message = format!("`{}` is declared twice in one scope", self.text(name.symbol));
             self.clash(name.span, old.span, message);
@@ -154,7 +154,7 @@ impl Resolver<'_> {
             self.scopes.hidden.push((name.symbol, old));
         }
         let meaning = meaning.unwrap_or(Meaning::Failed);
-        self.scopes.bindings[name.symbol.index()] = Binding { meaning, depth, span: name.span };
+        self.scopes.entries[name.symbol.index()] = Entry { meaning, depth, span: name.span };
         if depth > 0 {
             self.mention(name.symbol, name.span);
         }

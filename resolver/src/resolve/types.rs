@@ -136,8 +136,18 @@ impl Resolver<'_> {
             {
                 ", whose size is not a constant"
             }
-            Type::Buffer(_) | Type::Pointer(_) | Type::Sampler { .. } | Type::Texture(_) => "",
-            _ => return Ok(()),
+            Type::Void
+            | Type::Buffer(_)
+            | Type::Pointer(_)
+            | Type::Reference(_)
+            | Type::Sampler { .. }
+            | Type::Texture(_) => "",
+            Type::Scalar(_)
+            | Type::Vector { .. }
+            | Type::Matrix { .. }
+            | Type::Atomic(_)
+            | Type::Array { .. }
+            | Type::Struct(_) => return Ok(()),
         };
         Err(self.error(span, format!("{role} cannot be of type `{}`{reason}", self.show(ty))))
     }
@@ -179,7 +189,9 @@ impl Resolver<'_> {
         let Operand { ty, span, .. } = operand;
         let problem =
             match operand.constant().and_then(|value| self.module.constants.integer(value)) {
-                Some(value @ 1..) => return Ok(Count::Fixed(value as u32)),
+                Some(value @ 1..) if let Ok(count) = value.try_into() => {
+                    return Ok(Count::Fixed(count));
+                }
                 Some(value) => format!("positive, but it is {value}"),
                 None if !matches!(ty, TypeId::I32 | TypeId::U32) => {
                     format!("`i32` or `u32`, not `{}`", self.show(ty))

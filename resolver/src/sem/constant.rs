@@ -230,7 +230,8 @@ impl Entry {
     }
 }
 
-/// A float differs from the next in its high bits, which the table's hasher would mostly drop.
+/// Floats such as 1.0 and 2.0 differ only in their high bits, which the hasher would mostly drop,
+/// so those are folded into the low ones.
 #[inline]
 fn hash(ty: TypeId, key: u64) -> u64 {
     FxBuildHasher.hash_one((key ^ key >> 32, ty))

@@ -16,12 +16,12 @@ pub struct ExprList(u32);
 #[derive(Clone, Debug, Default)]
 pub struct Exprs {
     nodes: Arena<Expr>,
-    notes: Vec<Note>,
-    /// Each list is its length, disguised as an id, and then its items.
+    side_data: Vec<SideData>,
+    /// Each list is its length, stored as if it were an id, and then its items.
     lists: Vec<ExprId>,
     uses: Uses,
-    /// What replacements have brought into trees. A node does not know its parent, so the notes
-    /// of the nodes above a replacement lack these.
+    /// The uses that replaced nodes have gained. A node does not know its parent, so the uses
+    /// noted for the nodes above a replacement lack these.
     unnoted_uses: Uses,
     builtins: [u64; Builtin::ALL.len().div_ceil(64)],
     builtin_traits: BuiltinTraits,
@@ -29,7 +29,7 @@ pub struct Exprs {
 
 /// What is kept beside a node.
 #[derive(Clone, Copy, Debug)]
-struct Note {
+struct SideData {
     span: Span,
     /// What the node and its operands held when it was made.
     uses: Uses,
@@ -39,7 +39,7 @@ impl Exprs {
     pub(crate) fn with_capacity(nodes: usize, list_items: usize) -> Exprs {
         Exprs {
             nodes: Arena::with_capacity(nodes),
-            notes: Vec::with_capacity(nodes),
+            side_data: Vec::with_capacity(nodes),
             lists: Vec::with_capacity(list_items),
             ..Exprs::default()
         }
@@ -50,7 +50,7 @@ impl Exprs {
     pub fn add(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
         let expr = Expr { kind, ty };
         let uses = self.record(expr);
-        self.notes.push(Note { span, uses });
+        self.side_data.push(SideData { span, uses });
         self.nodes.alloc(expr)
     }
 
@@ -58,7 +58,7 @@ impl Exprs {
     pub fn replace(&mut self, id: ExprId, expr: Expr) {
         let of_parent = Uses::of_parent(self.nodes[id], expr);
         let uses = self.record(expr);
-        let old_uses = std::mem::replace(&mut self.notes[index_of(id)].uses, uses);
+        let old_uses = std::mem::replace(&mut self.side_data[index_of(id)].uses, uses);
         self.uses |= of_parent;
         self.unnoted_uses |= of_parent | (uses - old_uses);
         self.nodes[id] = expr;
@@ -82,7 +82,7 @@ impl Exprs {
     /// Where an expression is in the source.
     #[inline]
     pub fn span(&self, id: ExprId) -> Span {
-        self.notes[index_of(id)].span
+        self.side_data[index_of(id)].span
     }
 
     /// The value of an expression, if it is a constant.
@@ -196,7 +196,7 @@ impl Exprs {
 
     /// Takes away the places of the nodes from the `first` on.
     pub(crate) fn forget_spans(&mut self, first: usize) {
-        self.notes[first..].iter_mut().for_each(|note| note.span = Span::NONE);
+        self.side_data[first..].iter_mut().for_each(|data| data.span = Span::NONE);
     }
 
     pub(super) fn uses(&self) -> Uses {
@@ -205,7 +205,7 @@ impl Exprs {
 
     #[inline]
     pub(super) fn noted_uses(&self, id: ExprId) -> Uses {
-        self.notes[index_of(id)].uses
+        self.side_data[index_of(id)].uses
     }
 
     pub(super) fn builtin_traits(&self) -> BuiltinTraits {
@@ -216,7 +216,7 @@ impl Exprs {
         self.builtins[builtin as usize / 64] >> (builtin as usize % 64) & 1 != 0
     }
 
-    /// Inlined where the kind is known, most of it folds away.
+    /// Notes what `expr` uses. Callers that know the kind inline it, and most of it disappears.
     #[inline(always)]
     fn record(&mut self, expr: Expr) -> Uses {
         let uses = Uses::of_expr(self, expr);

@@ -19,9 +19,11 @@ mod layout;
 mod module;
 mod scalar;
 mod stmt;
+mod structs;
 mod table;
 mod texture;
 mod type_name;
+mod type_table;
 mod types;
 mod typing;
 mod uses;
@@ -34,16 +36,18 @@ pub use function::{
     EntryPoint, Function, FunctionId, Local, LocalId, LocalKind, Param, UniformityFilters,
 };
 pub use io::{BuiltinValue, DepthMode, Interpolation, InterpolationKind, Io, Sampling, Stage};
-pub use layout::{Member, Predeclared, Struct, StructId, Traits, Types};
+pub use layout::Traits;
 pub use module::{BindingPoint, Global, GlobalId, Module, Override, OverrideId, Reachable};
 pub use scalar::{Literal, Scalar};
 pub use smalt_lang::{BinaryOp, Names, Span, Symbol, UnaryOp};
 pub use stmt::{BlockId, Case, CaseList, Loop, Selector, Stmt, StmtId, Stmts};
+pub use structs::{Member, Predeclared, Struct, StructId};
 pub use table::Table;
 pub use texture::{
     AddressMode, Coordinates, Dimension, Filter, SamplerState, TexelFormat, Texture, TextureArgs,
     TextureClass,
 };
+pub use type_table::Types;
 pub use types::{Access, AddressSpace, Count, Type, TypeId, View};
 pub use typing::{binary_type, can_bitcast, unary_type};
 pub use uses::Uses;

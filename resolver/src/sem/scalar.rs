@@ -1,5 +1,7 @@
 //! Scalar types and their values.
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
@@ -80,7 +82,7 @@ impl Scalar {
         match self {
             Scalar::AbstractInt => Scalar::I32,
             Scalar::AbstractFloat => Scalar::F32,
-            concrete => concrete,
+            Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 | Scalar::F16 => self,
         }
     }
 
@@ -90,7 +92,7 @@ impl Scalar {
         match self {
             Scalar::AbstractInt => target != Scalar::Bool,
             Scalar::AbstractFloat => target.is_float(),
-            _ => self == target,
+            Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 | Scalar::F16 => self == target,
         }
     }
 

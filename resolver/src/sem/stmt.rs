@@ -136,7 +136,7 @@ impl Link {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Place {
+struct Position {
     block: BlockId,
     previous: Link,
     next: Link,
@@ -157,7 +157,7 @@ struct Block {
 #[derive(Clone, Debug, Default)]
 pub struct Stmts {
     nodes: Arena<Stmt>,
-    places: Vec<Place>,
+    positions: Vec<Position>,
     blocks: Vec<Block>,
     cases: Vec<Case>,
     selectors: Vec<Selector>,
@@ -168,7 +168,7 @@ impl Stmts {
     pub(crate) fn with_capacity(statements: usize, blocks: usize) -> Stmts {
         Stmts {
             nodes: Arena::with_capacity(statements),
-            places: Vec::with_capacity(statements),
+            positions: Vec::with_capacity(statements),
             blocks: Vec::with_capacity(blocks),
             ..Stmts::default()
         }
@@ -216,7 +216,7 @@ impl Stmts {
         span: Span,
     ) -> StmtId {
         self.uses |= Uses::of_stmt(stmt);
-        self.places.push(Place { block, previous: Link::NONE, next: Link::NONE, span });
+        self.positions.push(Position { block, previous: Link::NONE, next: Link::NONE, span });
         let id = self.nodes.alloc(stmt);
         self.link(id, block, next);
         id
@@ -230,7 +230,7 @@ impl Stmts {
 
     /// Takes a statement out of its block. It must be in one.
     pub fn remove(&mut self, id: StmtId) {
-        let Place { block, previous, next, .. } = self.places[index_of(id)];
+        let Position { block, previous, next, .. } = self.positions[index_of(id)];
         *self.link_after(block, previous) = next;
         *self.link_before(block, next) = previous;
     }
@@ -280,23 +280,23 @@ impl Stmts {
     /// The statement after `id` in its block.
     #[inline]
     pub fn next(&self, id: StmtId) -> Option<StmtId> {
-        self.places[index_of(id)].next.get()
+        self.positions[index_of(id)].next.get()
     }
 
     /// The statement before `id` in its block.
     pub fn previous(&self, id: StmtId) -> Option<StmtId> {
-        self.places[index_of(id)].previous.get()
+        self.positions[index_of(id)].previous.get()
     }
 
     /// The block that holds a statement.
     pub fn block_of(&self, id: StmtId) -> BlockId {
-        self.places[index_of(id)].block
+        self.positions[index_of(id)].block
     }
 
     /// Where a statement is in the source.
     #[inline]
     pub fn span(&self, id: StmtId) -> Span {
-        self.places[index_of(id)].span
+        self.positions[index_of(id)].span
     }
 
     /// Where a block is in the source, with its braces. One that the source does not spell out,
@@ -311,7 +311,7 @@ impl Stmts {
     }
 
     pub(crate) fn forget_spans(&mut self) {
-        self.places.iter_mut().for_each(|place| place.span = Span::NONE);
+        self.positions.iter_mut().for_each(|position| position.span = Span::NONE);
         self.blocks.iter_mut().for_each(|block| block.span = Span::NONE);
     }
 
@@ -325,7 +325,15 @@ impl Stmts {
                 [parts.initializer, parts.body, parts.continuing].into_iter().for_each(visit)
             }
             Stmt::Block(block) => visit(block),
-            _ => {}
+            Stmt::Let { .. }
+            | Stmt::Var { .. }
+            | Stmt::Assign { .. }
+            | Stmt::Update { .. }
+            | Stmt::Evaluate(_)
+            | Stmt::Break
+            | Stmt::Continue
+            | Stmt::Return(_)
+            | Stmt::Discard => {}
         }
     }
 
@@ -369,15 +377,15 @@ impl Stmts {
         let next = next.map_or(Link::NONE, Link::to);
         let previous = std::mem::replace(self.link_before(block, next), Link::to(id));
         *self.link_after(block, previous) = Link::to(id);
-        let place = &mut self.places[index_of(id)];
-        *place = Place { block, previous, next, span: place.span };
+        let position = &mut self.positions[index_of(id)];
+        *position = Position { block, previous, next, span: position.span };
     }
 
     /// The link that leads on from `statement`, or from the start of `block`.
     #[inline]
     fn link_after(&mut self, block: BlockId, statement: Link) -> &mut Link {
         match statement.get() {
-            Some(id) => &mut self.places[index_of(id)].next,
+            Some(id) => &mut self.positions[index_of(id)].next,
             None => &mut self.blocks[block.0 as usize].first,
         }
     }
@@ -386,7 +394,7 @@ impl Stmts {
     #[inline]
     fn link_before(&mut self, block: BlockId, statement: Link) -> &mut Link {
         match statement.get() {
-            Some(id) => &mut self.places[index_of(id)].previous,
+            Some(id) => &mut self.positions[index_of(id)].previous,
             None => &mut self.blocks[block.0 as usize].last,
         }
     }

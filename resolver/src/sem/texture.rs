@@ -101,7 +101,10 @@ impl TexelFormat {
             | R8Uint | R16Uint | Rgb10a2Uint => Scalar::U32,
             Rgba8Sint | Rgba16Sint | R32Sint | Rg32Sint | Rgba32Sint | Rg8Sint | Rg16Sint
             | R8Sint | R16Sint => Scalar::I32,
-            _ => Scalar::F32,
+            Rgba8Unorm | Rgba8Snorm | Rgba16Float | R32Float | Rg32Float | Rgba32Float
+            | Bgra8Unorm | Rgba16Unorm | Rgba16Snorm | Rg8Unorm | Rg8Snorm | Rg16Unorm
+            | Rg16Snorm | Rg16Float | R8Unorm | R8Snorm | R16Unorm | R16Snorm | R16Float
+            | Rgb10a2Unorm | Rg11b10Ufloat => Scalar::F32,
         }
     }
 
@@ -144,7 +147,9 @@ impl Texture {
         match self.class {
             TextureClass::Sampled(scalar) | TextureClass::Multisampled(scalar) => scalar,
             TextureClass::Storage(format, _) => format.scalar(),
-            _ => Scalar::F32,
+            TextureClass::Depth | TextureClass::DepthMultisampled | TextureClass::External => {
+                Scalar::F32
+            }
         }
     }
 

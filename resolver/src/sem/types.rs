@@ -30,7 +30,10 @@ impl AddressSpace {
 
     /// Whether the host sees its memory, so that layout matters.
     pub fn is_host_shared(self) -> bool {
-        matches!(self, Self::Uniform | Self::Storage | Self::Immediate)
+        match self {
+            Self::Uniform | Self::Storage | Self::Immediate => true,
+            Self::Function | Self::Private | Self::Workgroup | Self::Handle => false,
+        }
     }
 }
 
@@ -151,16 +154,28 @@ pub enum Type {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TypeId(u32);
 
-// The low 24 bits are a value type. Below `NUMERIC_END` they are `scalar:3 columns-1:2 rows-1:2`;
+// The low 24 bits are a value type. Below `NUMERIC_END` they are `scalar columns-1:2 rows-1:2`;
 // from `FIRST_INTERNED` they index the table. The top byte is zero for a value, and otherwise
-// `is_pointer:1 is_reference:1 unused:1 access:2 space:3`.
-const NUMERIC_END: u32 = 7 << 4;
+// `is_pointer:1 is_reference:1 access:2 space:4`.
+const NUMERIC_END: u32 = (Scalar::ALL.len() as u32) << 4;
 const FIRST_INTERNED: u32 = NUMERIC_END + 1;
 const STORE_MASK: u32 = (1 << 24) - 1;
 const SPACE_SHIFT: u32 = 24;
-const ACCESS_SHIFT: u32 = 27;
+const ACCESS_SHIFT: u32 = 28;
 const REFERENCE: u32 = 1 << 30;
 const POINTER: u32 = 1 << 31;
+
+// A new scalar, address space or access mode that an id cannot hold stops the build here.
+const _: () = {
+    assert!(AddressSpace::ALL.len() <= 16 && Access::ALL.len() <= 4);
+    assert!(TypeId::VOID.scalar().is_none());
+    let mut index = 0;
+    while index < Scalar::ALL.len() {
+        let decoded = TypeId::of(Scalar::ALL[index]).scalar();
+        assert!(matches!(decoded, Some(scalar) if scalar as usize == index));
+        index += 1;
+    }
+};
 
 impl TypeId {
     /// The result of a function that returns nothing.
@@ -215,7 +230,7 @@ impl TypeId {
 
     /// The component type of a scalar, vector or matrix.
     #[inline]
-    pub fn scalar(self) -> Option<Scalar> {
+    pub const fn scalar(self) -> Option<Scalar> {
         // Unlike a table, a `match` lets the optimiser see that this is the bits themselves.
         match self.0 >> 4 {
             0 => Some(Scalar::Bool),
@@ -301,7 +316,7 @@ impl TypeId {
     #[inline]
     pub fn view(self) -> Option<View> {
         (self.0 > STORE_MASK).then(|| View {
-            space: AddressSpace::ALL[(self.0 >> SPACE_SHIFT & 7) as usize],
+            space: AddressSpace::ALL[(self.0 >> SPACE_SHIFT & 15) as usize],
             access: Access::ALL[(self.0 >> ACCESS_SHIFT & 3) as usize],
             store: self.store(),
         })

@@ -7,7 +7,7 @@ use super::{BinaryOp, Scalar, TypeId, UnaryOp};
 pub fn unary_type(op: UnaryOp, operand: TypeId) -> Option<TypeId> {
     let scalar = operand.scalar().filter(|_| !operand.is_matrix())?;
     let allowed = match op {
-        UnaryOp::Negate => !matches!(scalar, Scalar::Bool | Scalar::U32),
+        UnaryOp::Negate => scalar.is_signed(),
         UnaryOp::Not => scalar == Scalar::Bool,
         UnaryOp::Complement => scalar.is_integer(),
     };

@@ -129,7 +129,14 @@ impl Uses {
             Stmt::Switch { .. } => Uses::SWITCH,
             Stmt::Continue => Uses::CONTINUE,
             Stmt::Discard => Uses::DISCARD,
-            _ => Uses::empty(),
+            Stmt::Let { .. }
+            | Stmt::Var { .. }
+            | Stmt::Assign { .. }
+            | Stmt::Evaluate(_)
+            | Stmt::If { .. }
+            | Stmt::Block(_)
+            | Stmt::Break
+            | Stmt::Return(_) => Uses::empty(),
         }
     }
 

@@ -110,7 +110,7 @@ impl Printer<'_> {
                 members.map(|(fract, exp)| fract * 2.0 * (exp - 1.0).exp2()).collect(),
             ),
             Predeclared::Modf(ty) => ("modf", ty, members.map(|(a, b)| a + b).collect()),
-            _ => return,
+            unknown => return self.refuse(unknown),
         };
         // A result that was computed from abstract floats may have no argument of its own type.
         let is_f16 = ty.scalar() == Some(Scalar::F16)
@@ -129,6 +129,7 @@ impl Printer<'_> {
 
     pub fn literal(&mut self, literal: Literal) {
         match literal {
+            _ if !literal.to_f64().is_finite() => self.refuse(literal),
             Literal::Bool(value) => self.out.push(if value { "true" } else { "false" }),
             Literal::AbstractInt(value) => self.out.integer(value),
             Literal::AbstractFloat(value) => self.out.float(value),

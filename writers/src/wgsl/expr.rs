@@ -63,7 +63,7 @@ impl Printer<'_> {
                 }
                 self.arguments(exprs, args);
             }
-            _ => self.out.push("<unknown expression>"),
+            unknown => self.refuse(unknown),
         }
     }
 

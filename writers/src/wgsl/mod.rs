@@ -2,7 +2,8 @@
 //!
 //! The text has the module's own names, and no temporaries or parentheses that it does not need.
 //! Printing what it prints gives the same text again. The resolver keeps no comments, aliases or
-//! assertions, and folds constants, so those are not as the source had them.
+//! assertions, and folds constants, so those are not as the source had them. What a transform has
+//! made constant is folded too.
 
 mod constants;
 mod expr;
@@ -19,7 +20,8 @@ use smalt_transforms::{Pipeline, Result, StripNames};
 
 use crate::{Output, Request};
 
-/// A module as WGSL text. It fails only if the text would be over the limit on output.
+/// A module as WGSL text. It fails if the text would be over the limit on output, or if a
+/// constant is not finite.
 pub fn print(module: &Module) -> Result<String> {
     Printer::new(&with_valid_constants(module)).print()
 }

@@ -1,7 +1,9 @@
 //! The printer's state, and declarations at module scope.
 
+use std::fmt::Debug;
+
 use rustc_hash::FxHashMap;
-use smalt_lang::Severity;
+use smalt_lang::{Diagnostic, Severity};
 use smalt_resolver::sem::{
     Access, AddressSpace, Builtin, BuiltinValue, ConstId, Count, EntryPoint, Extension, Function,
     FunctionId, GlobalId, Io, LocalId, Module, OverrideId, Stage, Symbol, TypeId, index_of,
@@ -35,6 +37,8 @@ pub(super) struct Printer<'m> {
     pub local_names: Vec<Option<Symbol>>,
     /// The name of an entry point or override, if it is also that of something else.
     pub hidden_word: Option<Symbol>,
+    /// Why the module cannot be printed.
+    refusal: Option<Diagnostic>,
     has_literal_sampler: bool,
     has_point_coord: bool,
 }
@@ -59,6 +63,7 @@ impl<'m> Printer<'m> {
             function_names: vec![None; module.functions.bound()],
             local_names: Vec::new(),
             hidden_word: None,
+            refusal: None,
             has_literal_sampler: false,
             has_point_coord: false,
         };
@@ -110,7 +115,10 @@ impl<'m> Printer<'m> {
         });
         module.globals.iter().for_each(|(id, _)| self.global_declaration(id));
         module.functions.iter().for_each(|(id, _)| self.function_declaration(id));
-        // Each section uses only those before it, so resolving the text keeps this order.
+        if let Some(refusal) = self.refusal.take() {
+            return Err(refusal);
+        }
+        // Overrides come after the constants that they use, so resolving the text keeps this order.
         Text::join(&[
             &self.directives(),
             &self.type_section,
@@ -119,6 +127,12 @@ impl<'m> Printer<'m> {
             &self.alias_section,
             &self.out,
         ])
+    }
+
+    /// Fails the output, for what WGSL cannot say or this writer does not know.
+    #[cold]
+    pub fn refuse(&mut self, node: impl Debug) {
+        self.refusal = Some(Diagnostic::internal(format!("the WGSL writer cannot print {node:?}")));
     }
 
     /// Writes a name. A declaration has one before anything refers to it.

@@ -67,7 +67,7 @@ impl Printer<'_> {
             Stmt::Break => self.out.push("break"),
             Stmt::Continue => self.out.push("continue"),
             Stmt::Discard => self.out.push("discard"),
-            _ => self.out.push("<unknown statement>"),
+            unknown => self.refuse(unknown),
         }
     }
 

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Walker;
 use super::graph::{Input, Label, Need, Node, Requirement, Source};
 use super::summary::Dependencies;
-use crate::analysis::facts::Root;
+use crate::analysis::facts::RootIdentifier;
 use crate::sem::*;
 
 impl Walker<'_> {
@@ -71,9 +71,13 @@ impl Walker<'_> {
             return Node::UNIFORM;
         };
         match self.facts.origin(self.id, exprs, view).root {
-            Root::Local(local) if space == AddressSpace::Function => self.variables.get(local),
-            Root::Local(_) => self.source(Source::SharedMemory, exprs.span(view)),
-            Root::Global(global) => self.source(Source::Variable(global), exprs.span(view)),
+            RootIdentifier::Local(local) if space == AddressSpace::Function => {
+                self.variables.get(local)
+            }
+            RootIdentifier::Local(_) => self.source(Source::SharedMemory, exprs.span(view)),
+            RootIdentifier::Global(global) => {
+                self.source(Source::Variable(global), exprs.span(view))
+            }
         }
     }
 
@@ -84,7 +88,7 @@ impl Walker<'_> {
             return;
         }
         let origin = self.facts.origin(self.id, exprs, view);
-        let Root::Local(local) = origin.root else { return };
+        let RootIdentifier::Local(local) = origin.root else { return };
         // Whatever uses the value later depends on the start anyway.
         let flow = if self.flow == Node::START { Node::UNIFORM } else { self.flow };
         let mut value = self.graph.both(value, flow);

@@ -4,7 +4,7 @@ use super::Walker;
 use super::graph::{Input, Label, Node, Source};
 use super::variables::{Join, Variables};
 use crate::analysis::Behavior;
-use crate::analysis::facts::Root;
+use crate::analysis::facts::RootIdentifier;
 use crate::sem::*;
 
 impl Walker<'_> {
@@ -215,7 +215,7 @@ impl Walker<'_> {
         let mut written = Vec::new();
         let mut note = |view: ExprId| {
             if exprs.ty(view).space() == Some(AddressSpace::Function)
-                && let Root::Local(local) = self.facts.origin(self.id, exprs, view).root
+                && let RootIdentifier::Local(local) = self.facts.origin(self.id, exprs, view).root
                 && self.variables.is_declared(local)
             {
                 written.push(local);
