@@ -121,7 +121,7 @@ fn what_is_never_closed_is_an_error() {
     is_refused("/*".repeat(HUGE), "never closed");
     is_refused(format!("alias A = {}", "array<".repeat(HUGE)), "expected");
     is_refused(format!("const a = {}", "b<(".repeat(HUGE)), "expected");
-    is_refused(format!("fn f() {}", "{".repeat(HUGE)), "expected");
+    is_refused(format!("fn f() {}", "{".repeat(HUGE)), "never closed");
 }
 
 #[test]

@@ -37,8 +37,8 @@ pub struct Module {
     pub exprs: Exprs,
     /// The extensions that `enable` and `requires` directives name.
     pub extensions: Extensions,
-    /// What sampling with an implicit level means outside a fragment shader. The transform that
-    /// makes those levels explicit sets it back to [`ImplicitLod::Error`].
+    /// What sampling with an implicit level means outside a fragment shader. A transform that
+    /// makes those levels explicit must set it back to [`ImplicitLod::Error`].
     pub implicit_lod: ImplicitLod,
     /// Whether the host lacks `uniform_buffer_standard_layout`.
     pub(crate) has_strict_uniform_layout: bool,
