@@ -10,30 +10,32 @@ pub fn is_keyword(word: &str) -> bool {
 /// Whether the specification keeps `word` for later use.
 #[rustfmt::skip]
 pub fn is_reserved(word: &str) -> bool {
+    // A match on bytes becomes a tree of jumps, where one on strings tries each word in turn.
     matches!(
-        word,
-        "NULL" | "Self" | "abstract" | "active" | "alignas" | "alignof" | "as" | "asm"
-        | "asm_fragment" | "async" | "attribute" | "auto" | "await" | "become" | "cast"
-        | "catch" | "class" | "co_await" | "co_return" | "co_yield" | "coherent"
-        | "column_major" | "common" | "compile" | "compile_fragment" | "concept"
-        | "const_cast" | "consteval" | "constexpr" | "constinit" | "crate" | "debugger"
-        | "decltype" | "delete" | "demote" | "demote_to_helper" | "do" | "dynamic_cast"
-        | "enum" | "explicit" | "export" | "extends" | "extern" | "external" | "fallthrough"
-        | "filter" | "final" | "finally" | "friend" | "from" | "fxgroup" | "get" | "goto"
-        | "groupshared" | "highp" | "impl" | "implements" | "import" | "inline" | "instanceof"
-        | "interface" | "layout" | "lowp" | "macro" | "macro_rules" | "match" | "mediump"
-        | "meta" | "mod" | "module" | "move" | "mut" | "mutable" | "namespace" | "new" | "nil"
-        | "noexcept" | "noinline" | "nointerpolation" | "non_coherent" | "noncoherent"
-        | "noperspective" | "null" | "nullptr" | "of" | "operator" | "package" | "packoffset"
-        | "partition" | "pass" | "patch" | "pixelfragment" | "precise" | "precision"
-        | "premerge" | "priv" | "protected" | "pub" | "public" | "readonly" | "ref"
-        | "regardless" | "register" | "reinterpret_cast" | "require" | "resource" | "restrict"
-        | "self" | "set" | "shared" | "sizeof" | "smooth" | "snorm" | "static" | "static_assert"
-        | "static_cast" | "std" | "subroutine" | "super" | "target" | "template" | "this"
-        | "thread_local" | "throw" | "trait" | "try" | "type" | "typedef" | "typeid"
-        | "typename" | "typeof" | "union" | "unless" | "unorm" | "unsafe" | "unsized" | "use"
-        | "using" | "varying" | "virtual" | "volatile" | "wgsl" | "where" | "with" | "writeonly"
-        | "yield"
+        word.as_bytes(),
+        b"NULL" | b"Self" | b"abstract" | b"active" | b"alignas" | b"alignof" | b"as" | b"asm"
+        | b"asm_fragment" | b"async" | b"attribute" | b"auto" | b"await" | b"become" | b"cast"
+        | b"catch" | b"class" | b"co_await" | b"co_return" | b"co_yield" | b"coherent"
+        | b"column_major" | b"common" | b"compile" | b"compile_fragment" | b"concept"
+        | b"const_cast" | b"consteval" | b"constexpr" | b"constinit" | b"crate" | b"debugger"
+        | b"decltype" | b"delete" | b"demote" | b"demote_to_helper" | b"do" | b"dynamic_cast"
+        | b"enum" | b"explicit" | b"export" | b"extends" | b"extern" | b"external"
+        | b"fallthrough" | b"filter" | b"final" | b"finally" | b"friend" | b"from" | b"fxgroup"
+        | b"get" | b"goto" | b"groupshared" | b"highp" | b"impl" | b"implements" | b"import"
+        | b"inline" | b"instanceof" | b"interface" | b"layout" | b"lowp" | b"macro"
+        | b"macro_rules" | b"match" | b"mediump" | b"meta" | b"mod" | b"module" | b"move" | b"mut"
+        | b"mutable" | b"namespace" | b"new" | b"nil" | b"noexcept" | b"noinline"
+        | b"nointerpolation" | b"non_coherent" | b"noncoherent" | b"noperspective" | b"null"
+        | b"nullptr" | b"of" | b"operator" | b"package" | b"packoffset" | b"partition" | b"pass"
+        | b"patch" | b"pixelfragment" | b"precise" | b"precision" | b"premerge" | b"priv"
+        | b"protected" | b"pub" | b"public" | b"readonly" | b"ref" | b"regardless" | b"register"
+        | b"reinterpret_cast" | b"require" | b"resource" | b"restrict" | b"self" | b"set"
+        | b"shared" | b"sizeof" | b"smooth" | b"snorm" | b"static" | b"static_assert"
+        | b"static_cast" | b"std" | b"subroutine" | b"super" | b"target" | b"template" | b"this"
+        | b"thread_local" | b"throw" | b"trait" | b"try" | b"type" | b"typedef" | b"typeid"
+        | b"typename" | b"typeof" | b"union" | b"unless" | b"unorm" | b"unsafe" | b"unsized"
+        | b"use" | b"using" | b"varying" | b"virtual" | b"volatile" | b"wgsl" | b"where" | b"with"
+        | b"writeonly" | b"yield"
     )
 }
 

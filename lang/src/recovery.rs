@@ -41,7 +41,15 @@ pub(crate) fn repair(
         }
         start = end;
     }
+    // A stray `}` puts what follows it in the wrong scope, where it would give errors of its own.
+    if count(tokens, Token::CloseBrace) > count(tokens, Token::OpenBrace) {
+        repaired.clear();
+    }
     repaired
+}
+
+fn count(tokens: &[Spanned], token: Token) -> usize {
+    tokens.iter().filter(|spanned| spanned.token == token).count()
 }
 
 struct Recovery<'a> {
@@ -207,8 +215,7 @@ fn declaration_end(tokens: &[Spanned], start: usize) -> usize {
     use Token::*;
     let end = statement_end(tokens, start).max(start + 1);
     let declaration = &tokens[start..end];
-    let count = |token| declaration.iter().filter(|spanned| spanned.token == token).count();
-    if end < tokens.len() || count(OpenBrace) <= count(CloseBrace) {
+    if end < tokens.len() || count(declaration, OpenBrace) <= count(declaration, CloseBrace) {
         return end;
     }
     let body = declaration.iter().position(|spanned| spanned.token == OpenBrace).unwrap_or(0);

@@ -31,6 +31,7 @@ fn what_a_syntax_error_takes_away_is_not_missed() {
         "fn f() -> i32 { if 1 + { return 1; } else { return 2; } }",
         "fn f() { loop { if 1 + { break; } } }",
         "fn max(a: i32, +) {} fn f() { max(1); }",
+        "fn f(p: i32) { if p > 0 {} } let q = p; }",
         "struct S { a: } fn f(s: S) -> f32 { return s.a; }",
         "var<storage, read_write> b: ; fn f() { b = 1; }",
         "fn f(n: i32) { switch n { case 1 {} default, {} } }",

@@ -16,7 +16,10 @@ pub fn diagnostics(source: &str, options: &ResolveOptions) -> Vec<Diagnostic> {
 #[track_caller]
 pub fn accepts(source: &str) -> Module {
     match resolve(source, &ResolveOptions::default()) {
-        Ok(resolved) => resolved.module,
+        Ok(resolved) => {
+            assert_eq!(smalt_resolver::check(&resolved.module), Ok(()), "{source}");
+            resolved.module
+        }
         Err(errors) => panic!("{source}\nwas rejected: {errors:#?}"),
     }
 }
