@@ -9,9 +9,8 @@ fn run_seeds(route: Route) {
     let fails = |&seed: &u64| {
         let program = generate(seed);
         let buffers = (0..).zip(&program.before);
-        let test = buffers.fold(Test::new(&program.source), |test, (binding, words)| {
-            test.buffer(0, binding, words)
-        });
+        let test = Test::new(&program.source).options(&program.options.to_string());
+        let test = buffers.fold(test, |test, (binding, words)| test.buffer(0, binding, words));
         let run = || {
             // DXC's DXIL optimiser fails on a few of these, as docs/targets.md shows.
             test.routes(&[route]).without_dxil().dispatch([1, 1, 1], |out| {
@@ -21,7 +20,9 @@ fn run_seeds(route: Route) {
             });
         };
         let outcome = catch_unwind(AssertUnwindSafe(run));
-        outcome.inspect_err(|_| eprintln!("seed {seed}:\n{}", program.source)).is_err()
+        outcome
+            .inspect_err(|_| eprintln!("seed {seed}, {}:\n{}", program.options, program.source))
+            .is_err()
     };
     let failed: Vec<_> = seeds(200).filter(fails).collect();
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");

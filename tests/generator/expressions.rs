@@ -1,9 +1,9 @@
 //! Generating expressions.
 
 use super::arithmetic::{COMPARISONS, FIELD_FUNCTIONS, FUNCTIONS, OPERATORS, Operation};
-use super::machine::{Expr, Flow, listed};
+use super::machine::Expr;
 use super::program::TRACE_SLOT;
-use super::scope::{Binding, Function, Generator, Kind};
+use super::scope::{Binding, Generator, Kind};
 use super::types::{BOOL, Scalar, Type, U32, Value};
 
 const INTEGERS: &[Scalar] = &[Scalar::I32, Scalar::U32];
@@ -48,22 +48,18 @@ impl Generator {
     }
 
     fn read(&mut self, ty: &Type, depth: u32) -> Option<Expr> {
-        let root = self.find(|it| it.ty.contains(ty))?;
+        let root = self.find(|binding| binding.access.can_read() && binding.ty.contains(ty))?;
         if root.kind == Kind::Value {
             let whole = Expr::new(root.name, move |machine| machine.slots[root.slot].clone());
             return Some(self.part_of(whole, &root.ty, ty, depth));
         }
-        let reference = self.reference(&root, ty, depth);
-        Some(Expr::new(reference.text.clone(), move |machine| {
-            let address = reference.run(machine);
-            machine.at(&address).clone()
-        }))
+        Some(self.reference(&root, ty, depth).load())
     }
 
     fn part_of(&mut self, whole: Expr, outer: &Type, ty: &Type, depth: u32) -> Expr {
         self.steps(outer, ty, depth).into_iter().fold(whole, |base, (suffix, index)| {
             let text = format!("{}{suffix}", base.text);
-            Expr::of(text, vec![base, index], |it| it[0].part(it[1].word() as usize).clone())
+            Expr::of(text, vec![base, index], |args| args[0].part(args[1].word() as usize).clone())
         })
     }
 
@@ -76,12 +72,16 @@ impl Generator {
             return Some(self.part_of(whole, &outer, ty, depth));
         }
         let parts = ty.parts().iter().map(|part| self.expr(part, depth / 2)).collect();
-        Some(Expr::call(&ty.to_string(), parts, |it| Value::Parts(it.to_vec())))
+        Some(Expr::call(&ty.to_string(), parts, |args| Value::Parts(args.to_vec())))
     }
 
     fn call_giving(&mut self, ty: &Type, depth: u32) -> Option<Expr> {
-        let fitting: Vec<_> =
-            self.functions.iter().filter(|it| it.result.contains(ty)).cloned().collect();
+        let fitting: Vec<_> = self
+            .functions
+            .iter()
+            .filter(|function| function.result.contains(ty))
+            .cloned()
+            .collect();
         if let Some(function) = self.rng.choice(fitting)
             && let Some(call) = self.call(&function, depth)
         {
@@ -100,44 +100,13 @@ impl Generator {
         })
     }
 
-    pub fn call(&mut self, function: &Function, depth: u32) -> Option<Expr> {
-        let calls_left = self.calls_left;
-        self.calls_left = calls_left.checked_sub(1)?;
-        let args: Option<Vec<Expr>> =
-            function.params.iter().map(|it| self.argument(it, depth)).collect();
-        let Some(args) = args else {
-            self.calls_left = calls_left;
-            return None;
-        };
-        let Function { name, params, body, .. } = function.clone();
-        Some(Expr::new(format!("{name}({})", listed(&args)), move |machine| {
-            let values: Vec<_> = args.iter().map(|arg| arg.run(machine)).collect();
-            for (param, value) in params.iter().zip(values) {
-                machine.slots[param.slot] = value;
-            }
-            match body.run(machine) {
-                Flow::Return(value) => value,
-                _ => panic!("`{name}` did not return"),
-            }
-        }))
-    }
-
-    fn argument(&mut self, param: &Binding, depth: u32) -> Option<Expr> {
-        let Some(space) = param.space() else { return Some(self.expr(&param.ty, depth)) };
-        let root = self.find(|it| {
-            it.may_be_passed && it.space() == Some(space) && it.ty.contains(&param.ty)
-        })?;
-        self.address(&root, &param.ty, depth)
-    }
-
     /// A pointer to a part of `root`, unless the part chosen is a vector's component.
     pub fn address(&mut self, root: &Binding, ty: &Type, depth: u32) -> Option<Expr> {
         let in_vector = |size| root.ty.contains(&Type::Vector(size, ty.scalar().unwrap()));
         if matches!(ty, Type::Scalar(_)) && (2..=4).any(in_vector) {
             return None;
         }
-        let reference = self.reference(root, ty, depth);
-        Some(Expr::new(format!("&{}", reference.text), move |it| Value::Pointer(reference.run(it))))
+        Some(self.reference(root, ty, depth).pointer())
     }
 
     /// `select`, or a swizzle.
@@ -146,36 +115,39 @@ impl Generator {
             let source_size = self.rng.usize(2..=4);
             let source = self.expr(&Type::Vector(source_size, scalar), depth);
             let picks: Vec<_> = (0..size).map(|_| self.rng.usize(..source_size)).collect();
-            let letters: String = picks.iter().map(|&it| &"xyzw"[it..=it]).collect();
-            return Expr::of(format!("{}.{letters}", source.text), vec![source], move |it| {
-                Value::Parts(picks.iter().map(|&pick| it[0].part(pick).clone()).collect())
+            let letters: String = picks.iter().map(|&pick| &"xyzw"[pick..=pick]).collect();
+            return Expr::of(format!("{}.{letters}", source.text), vec![source], move |args| {
+                Value::Parts(picks.iter().map(|&pick| args[0].part(pick).clone()).collect())
             });
         }
         let condition = if self.rng.bool() { BOOL } else { ty.with_scalar(Scalar::Bool) };
         let args = vec![self.expr(ty, depth), self.expr(ty, depth), self.expr(&condition, depth)];
-        Expr::call("select", args, componentwise(|_, it| it[it[2] as usize], ty))
+        Expr::call("select", args, componentwise(|_, args| args[args[2] as usize], ty))
     }
 
     fn convert(&mut self, ty: &Type, depth: u32) -> Expr {
         let target = ty.scalar().unwrap();
-        let source = self.pick(&[Scalar::Bool, Scalar::I32, Scalar::U32, Scalar::F32]);
+        let mut sources = vec![Scalar::Bool, Scalar::I32, Scalar::U32, Scalar::F32];
+        // Printed WGSL has `v[i]` for `vec3u(v)[i]`, which loads later than the source does.
+        sources.retain(|&source| source != target || ty.scalar_count() == 1);
+        let source = self.pick(&sources);
         let source_type = ty.with_scalar(source);
         let operand = self.expr(&source_type, depth);
         let mut text = format!("{ty}({})", operand.text);
         let operation: Operation = match (source, target) {
-            _ if source == target => |_, it| it[0],
-            (_, Scalar::Bool) => |_, it| (it[0] != 0).into(),
-            (Scalar::F32, _) => |_, it| f32::from_bits(it[0]) as u32,
-            (Scalar::Bool, Scalar::F32) => |_, it| (it[0] as f32).to_bits(),
+            _ if source == target => |_, args| args[0],
+            (_, Scalar::Bool) => |_, args| (args[0] != 0).into(),
+            (Scalar::F32, _) => |_, args| f32::from_bits(args[0]) as u32,
+            (Scalar::Bool, Scalar::F32) => |_, args| (args[0] as f32).to_bits(),
             (_, Scalar::F32) => {
                 text = format!("{ty}({} & {source_type}(255))", operand.text);
-                |_, it| ((it[0] & 255) as f32).to_bits()
+                |_, args| ((args[0] & 255) as f32).to_bits()
             }
             (Scalar::I32, _) if self.rng.bool() => {
                 text = format!("bitcast<{ty}>({})", operand.text);
-                |_, it| it[0]
+                |_, args| args[0]
             }
-            _ => |_, it| it[0],
+            _ => |_, args| args[0],
         };
         Expr::of(text, vec![operand], componentwise(operation, ty))
     }
@@ -206,14 +178,14 @@ impl Generator {
             3 if *ty == BOOL => {
                 let vector = Type::Vector(self.rng.usize(2..=4), Scalar::Bool);
                 let (operand, is_all) = (self.expr(&vector, depth), self.rng.bool());
-                Expr::call(if is_all { "all" } else { "any" }, vec![operand], move |it| {
-                    Value::Word((it[0].words().contains(&u32::from(!is_all)) != is_all).into())
+                Expr::call(if is_all { "all" } else { "any" }, vec![operand], move |args| {
+                    Value::Word((args[0].words().contains(&u32::from(!is_all)) != is_all).into())
                 })
             }
             4 => {
                 let operands = vec![self.expr(ty, depth), self.expr(ty, depth)];
                 let text = format!("(!{} | {})", operands[0].text, operands[1].text);
-                Expr::of(text, operands, componentwise(|_, it| (it[0] ^ 1) | it[1], ty))
+                Expr::of(text, operands, componentwise(|_, args| (args[0] ^ 1) | args[1], ty))
             }
             _ => {
                 let (symbol, operation) = self.pick(COMPARISONS);
@@ -231,7 +203,7 @@ impl Generator {
                 let operand = self.expr(ty, depth);
                 let negates = ty.scalar() == Some(Scalar::I32) && self.rng.bool();
                 let operation: Operation =
-                    if negates { |_, it| it[0].wrapping_neg() } else { |_, it| !it[0] };
+                    if negates { |_, args| args[0].wrapping_neg() } else { |_, args| !args[0] };
                 let text = format!("({}{})", if negates { "-" } else { "~" }, operand.text);
                 Expr::of(text, vec![operand], componentwise(operation, ty))
             }
@@ -254,11 +226,11 @@ impl Generator {
                 Expr::call(
                     "dot",
                     vec![self.expr(&vector, depth), self.expr(&vector, depth)],
-                    |it| {
-                        let products = it[0]
+                    |args| {
+                        let products = args[0]
                             .words()
                             .into_iter()
-                            .zip(it[1].words())
+                            .zip(args[1].words())
                             .map(|(a, b)| a.wrapping_mul(b));
                         Value::Word(products.fold(0, u32::wrapping_add))
                     },

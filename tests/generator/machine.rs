@@ -59,7 +59,7 @@ impl Expr {
     ) -> Expr {
         let is_const = operands.iter().all(|operand| operand.is_const);
         let meaning = move |machine: &mut Machine| {
-            function(&operands.iter().map(|it| it.run(machine)).collect::<Vec<_>>())
+            function(&operands.iter().map(|operand| operand.run(machine)).collect::<Vec<_>>())
         };
         Expr { is_const, ..Expr::new(text, meaning) }
     }
@@ -78,7 +78,24 @@ impl Expr {
     }
 }
 
+impl Reference {
+    pub fn load(self) -> Expr {
+        Expr::new(self.text.clone(), move |machine| {
+            let address = self.run(machine);
+            machine.at(&address).clone()
+        })
+    }
+
+    pub fn pointer(self) -> Expr {
+        Expr::new(format!("&{}", self.text), move |machine| Value::Pointer(self.run(machine)))
+    }
+}
+
 impl Stmt {
+    pub fn in_braces(self) -> Stmt {
+        Stmt { text: format!("{{\n{}}}\n", self.text), ..self }
+    }
+
     /// A statement that always goes on to the next.
     pub fn simple(text: String, effect: impl Fn(&mut Machine) + 'static) -> Stmt {
         Stmt::new(text + "\n", move |machine| {
@@ -88,14 +105,14 @@ impl Stmt {
     }
 
     pub fn sequence(statements: Vec<Stmt>) -> Stmt {
-        let text = statements.iter().map(|it| it.text.as_str()).collect();
+        let text = statements.iter().map(|statement| statement.text.as_str()).collect();
         Stmt::new(text, move |machine| {
-            let mut flows = statements.iter().map(|it| it.run(machine));
+            let mut flows = statements.iter().map(|statement| statement.run(machine));
             flows.find(|flow| *flow != Flow::Next).unwrap_or(Flow::Next)
         })
     }
 }
 
 pub fn listed(operands: &[Expr]) -> String {
-    operands.iter().map(|it| it.text.as_str()).collect::<Vec<_>>().join(", ")
+    operands.iter().map(|operand| operand.text.as_str()).collect::<Vec<_>>().join(", ")
 }

@@ -5,8 +5,12 @@
 //! are not, which holds constant evaluation and run-time evaluation to the same answers.
 
 mod arithmetic;
+mod copies;
 mod expressions;
+mod functions;
 mod machine;
+#[allow(dead_code, reason = "each user of the generator needs one kind of options")]
+pub mod options;
 mod program;
 mod scope;
 mod statements;

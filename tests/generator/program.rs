@@ -6,7 +6,8 @@ use std::rc::Rc;
 use fastrand::Rng;
 
 use super::machine::{Machine, Stmt};
-use super::scope::{Binding, Function, Generator, Kind, Space};
+use super::options::harmless_options;
+use super::scope::{Access, Binding, Generator, Kind, Space};
 use super::statements::{Context, evaluation};
 use super::types::{BOOL, Member, Scalar, Struct, Type, U32, Value};
 
@@ -23,6 +24,8 @@ fn note(value: u32) -> u32 { let before = trace; trace = (trace * 31 + value) ^ 
 
 pub struct Program {
     pub source: String,
+    /// The options to translate it with.
+    pub options: serde_json::Value,
     /// The buffers of group 0, in order of binding: a uniform one, a read-only one, and three
     /// that the shader writes.
     pub before: Vec<Vec<u32>>,
@@ -34,6 +37,7 @@ pub fn generate(seed: u64) -> Program {
         rng: Rng::with_seed(seed),
         types: vec![U32, Type::Scalar(Scalar::I32)],
         functions: Vec::new(),
+        overwriters: Vec::new(),
         slots: vec![Value::Word(0)],
         bindings: Vec::new(),
         scope_start: 0,
@@ -48,6 +52,13 @@ pub fn generate(seed: u64) -> Program {
     let mut globals = Vec::new();
     for space in [Space::Uniform, Space::Input, Space::Output, Space::Private, Space::Workgroup] {
         globals.push(generator.global(space, &shareable, !space.is_writable(), &mut source));
+    }
+    // Only copies read these, so the checksum leaves them out.
+    for _ in 0..2 {
+        generator.global(Space::Private, &shareable, false, &mut source);
+        let global = generator.amend_last(|global| global.access = Access::Write);
+        let target = Some(global).filter(|global| global.ty.is_aggregate() && generator.rng.bool());
+        generator.overwriter(target, &mut source);
     }
     for _ in 0..generator.rng.usize(1..=3) {
         generator.function(&mut source);
@@ -70,7 +81,7 @@ pub fn generate(seed: u64) -> Program {
     let before = memory(&machine, 0);
     main.run(&mut machine);
     let after = memory(&machine, machine.slots[TRACE_SLOT].word());
-    Program { source, before, after }
+    Program { source, options: harmless_options(&mut generator.rng), before, after }
 }
 
 fn is_buffer(global: &Binding) -> bool {
@@ -89,7 +100,7 @@ impl Generator {
         }
         for index in 0..3 {
             let small: Vec<_> =
-                self.types.iter().filter(|it| it.scalar_count() <= 9).cloned().collect();
+                self.types.iter().filter(|ty| ty.scalar_count() <= 9).cloned().collect();
             let ty = if self.rng.bool() {
                 Type::Array(Rc::new(self.pick(&small)), self.rng.usize(1..=3))
             } else {
@@ -136,13 +147,13 @@ impl Generator {
             self.structure(name.to_uppercase(), &choices, source)
         };
         if is_shared {
-            let binding = self.bindings.iter().filter(|it| is_buffer(it)).count();
+            let binding = self.bindings.iter().filter(|binding| is_buffer(binding)).count();
             write!(source, "@group(0) @binding({binding}) ").unwrap();
         }
         write!(source, "var{} {name}: {ty}", space.template("")).unwrap();
 
-        let global = self.declare_as(name, Kind::Variable(space), ty.clone());
-        self.bindings.last_mut().unwrap().may_be_passed = may_be_passed;
+        self.declare_as(name, Kind::Variable(space), ty.clone());
+        let global = self.amend_last(|global| global.may_be_passed = may_be_passed);
         if is_shared || (space == Space::Private && self.rng.bool()) {
             self.slots[global.slot] = ty.random(&mut self.rng);
             if !is_shared {
@@ -153,58 +164,12 @@ impl Generator {
         global
     }
 
-    fn function(&mut self, source: &mut String) {
-        let (name, result) = (format!("f{}", self.functions.len()), self.any_type());
-        self.calls_left = 1;
-        let (params, body) = self.scoped(|this| {
-            let mut kinds = vec![Kind::Value; this.rng.usize(..=2)];
-            let spaces = [
-                Space::Function,
-                Space::Private,
-                Space::Workgroup,
-                Space::Uniform,
-                Space::Input,
-                Space::Output,
-            ];
-            kinds.extend(spaces.into_iter().filter(|_| this.one_in(5)).map(Kind::Pointer));
-            this.rng.shuffle(&mut kinds);
-            let params: Vec<_> = kinds.into_iter().map(|kind| this.parameter(kind)).collect();
-            let context = Context {
-                depth: 2,
-                may_break: false,
-                may_continue: false,
-                result: Some(result.clone()),
-            };
-            (
-                params,
-                Stmt::sequence(vec![this.statements(4, &context), this.return_statement(&result)]),
-            )
-        });
-        let spell = |Binding { name, ty, kind, .. }: &Binding| match kind {
-            Kind::Pointer(space) => format!("{name}: ptr{}", space.template(&format!(", {ty}"))),
-            _ => format!("{name}: {ty}"),
-        };
-        let list = params.iter().map(spell).collect::<Vec<_>>().join(", ");
-        writeln!(source, "fn {name}({list}) -> {result} {{\n{}}}", body.text).unwrap();
-        self.functions.push(Function { name, params, result, body });
-    }
-
-    fn parameter(&mut self, kind: Kind) -> Binding {
-        let mut ty = self.any_type();
-        if ty.contains(&BOOL)
-            && matches!(kind, Kind::Pointer(Space::Uniform | Space::Input | Space::Output))
-        {
-            ty = U32;
-        }
-        self.declare(kind, ty)
-    }
-
     fn main(&mut self, buffers: &[Binding], others: &[Binding], source: &mut String) -> Stmt {
         self.calls_left = 3;
         let body = self.scoped(|this| {
             // A variable of every function's pointee type, so that each can be called.
             let mut statements = Vec::new();
-            for param in this.functions.clone().iter().flat_map(|it| &it.params) {
+            for param in this.functions.clone().iter().flat_map(|function| &function.params) {
                 if param.kind == Kind::Pointer(Space::Function) {
                     let Binding { name, ty, .. } =
                         this.declare(Kind::Variable(Space::Function), param.ty.clone());
@@ -217,11 +182,12 @@ impl Generator {
             let last = this.functions.last().cloned().unwrap();
             statements.extend(this.call(&last, 1).map(evaluation));
             let locals = &this.bindings[this.scope_start..];
-            let locals = locals.iter().filter(|it| !matches!(it.kind, Kind::Pointer(_)));
+            let locals = locals.iter().filter(|local| !matches!(local.kind, Kind::Pointer(_)));
             statements.extend(others.iter().chain(locals).map(checksum));
             Stmt::sequence(statements)
         });
-        let uses: String = buffers.iter().map(|it| format!("_ = &{};\n", it.name)).collect();
+        let uses: String =
+            buffers.iter().map(|buffer| format!("_ = &{};\n", buffer.name)).collect();
         let binding = buffers.len();
         writeln!(source, "@group(0) @binding({binding}) var<storage, read_write> checksum: u32;")
             .unwrap();
@@ -236,7 +202,7 @@ impl Generator {
 }
 
 /// Mixes every scalar of a variable into the trace.
-fn checksum(binding: &Binding) -> Stmt {
+pub fn checksum(binding: &Binding) -> Stmt {
     fn leaves(text: String, ty: &Type) -> Vec<String> {
         let step = |index| {
             if matches!(ty, Type::Struct(_)) {

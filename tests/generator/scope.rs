@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use super::copies::Overwriter;
 use super::machine::{Expr, Reference, Stmt};
 use super::types::{Address, Type, U32, Value};
 
@@ -44,14 +45,40 @@ pub enum Kind {
     Pointer(Space),
 }
 
+/// What the rules may do with a binding. It can be less than WGSL allows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    None,
+    Read,
+    Write,
+    ReadWrite,
+}
+
+impl Access {
+    pub fn can_read(self) -> bool {
+        matches!(self, Access::Read | Access::ReadWrite)
+    }
+
+    pub fn can_write(self) -> bool {
+        matches!(self, Access::Write | Access::ReadWrite)
+    }
+
+    pub fn includes(self, other: Access) -> bool {
+        self.can_read() >= other.can_read() && self.can_write() >= other.can_write()
+    }
+}
+
 #[derive(Clone)]
 pub struct Binding {
     pub name: String,
     pub kind: Kind,
     pub ty: Type,
     pub slot: usize,
-    /// Whether a pointer into it may be passed to a function. No function but `main` names such
-    /// a module-scope variable, and none takes two pointers into one space, so nothing aliases.
+    pub access: Access,
+    /// The slot of the variable or parameter that alias analysis takes it for.
+    pub root: usize,
+    /// Whether a function that uses a pointer into it may be given one. No function but `main`
+    /// names such a module-scope variable, so the pointer aliases no name.
     pub may_be_passed: bool,
 }
 
@@ -77,6 +104,7 @@ pub struct Generator {
     /// The types that declarations choose from.
     pub types: Vec<Type>,
     pub functions: Vec<Function>,
+    pub overwriters: Vec<Overwriter>,
     /// The first value of each slot.
     pub slots: Vec<Value>,
     pub bindings: Vec<Binding>,
@@ -110,25 +138,45 @@ impl Generator {
 
     pub fn declare(&mut self, kind: Kind, ty: Type) -> Binding {
         let name = self.pick(LOCAL_NAMES);
-        let is_taken = self.bindings[self.scope_start..].iter().any(|it| it.name == name);
+        let is_taken = self.bindings[self.scope_start..].iter().any(|other| other.name == name);
         let name = if is_taken { format!("v{}", self.slots.len()) } else { name.to_owned() };
         self.declare_as(name, kind, ty)
     }
 
+    /// Declares a name that no later declaration shadows.
+    pub fn declare_fresh(&mut self, kind: Kind, ty: Type, access: Access) -> Binding {
+        self.declare_as(format!("v{}", self.slots.len()), kind, ty);
+        self.amend_last(|binding| binding.access = access)
+    }
+
     pub fn declare_as(&mut self, name: String, kind: Kind, ty: Type) -> Binding {
+        let slot = self.slots.len();
         self.slots.push(ty.zero());
-        let binding = Binding { name, kind, ty, slot: self.slots.len() - 1, may_be_passed: true };
+        let access = match kind {
+            Kind::Variable(space) | Kind::Pointer(space) if space.is_writable() => {
+                Access::ReadWrite
+            }
+            _ => Access::Read,
+        };
+        let binding = Binding { name, kind, ty, slot, access, root: slot, may_be_passed: true };
         self.bindings.push(binding.clone());
         binding
+    }
+
+    /// Changes the latest declaration, and gives it.
+    pub fn amend_last(&mut self, change: impl FnOnce(&mut Binding)) -> Binding {
+        let binding = self.bindings.last_mut().unwrap();
+        change(binding);
+        binding.clone()
     }
 
     /// One of the bindings that are not shadowed and that `fits` accepts.
     pub fn find(&mut self, fits: impl Fn(&Binding) -> bool) -> Option<Binding> {
         let all = &self.bindings;
         let is_visible =
-            |&index: &usize| all[index + 1..].iter().all(|it| it.name != all[index].name);
+            |&index: &usize| all[index + 1..].iter().all(|later| later.name != all[index].name);
         let found: Vec<_> =
-            (0..all.len()).filter(is_visible).filter(|&it| fits(&all[it])).collect();
+            (0..all.len()).filter(is_visible).filter(|&index| fits(&all[index])).collect();
         self.rng.choice(found).map(|index| self.bindings[index].clone())
     }
 
@@ -162,7 +210,7 @@ impl Generator {
         while ty != *wanted {
             let parts = ty.parts();
             let fitting: Vec<_> =
-                (0..parts.len()).filter(|&it| parts[it].contains(wanted)).collect();
+                (0..parts.len()).filter(|&index| parts[index].contains(wanted)).collect();
             let position = self.pick(&fitting);
             let fixed =
                 Expr::of(format!("{position}"), Vec::new(), move |_| Value::Word(position as u32));
@@ -178,8 +226,8 @@ impl Generator {
                     let text = format!("[{cast}({} % {count})]", index.text);
                     (
                         text,
-                        Expr::of(String::new(), vec![index], move |it| {
-                            Value::Word(it[0].word() % count)
+                        Expr::of(String::new(), vec![index], move |args| {
+                            Value::Word(args[0].word() % count)
                         }),
                     )
                 }

@@ -24,7 +24,7 @@ impl Generator {
     }
 
     /// Statements in a scope of their own, without the braces.
-    fn block(&mut self, context: &Context) -> Stmt {
+    pub fn block(&mut self, context: &Context) -> Stmt {
         let context = Context { depth: context.depth - 1, ..context.clone() };
         self.scoped(|this| {
             let statements = this.statements(3, &context);
@@ -34,7 +34,7 @@ impl Generator {
     }
 
     fn statement(&mut self, context: &Context) -> Stmt {
-        let generated = match self.rng.u8(..if context.depth == 0 { 11 } else { 16 }) {
+        let generated = match self.rng.u8(..if context.depth == 0 { 11 } else { 18 }) {
             0..=1 => Some(self.declaration()),
             2 => self.pointer_declaration(),
             3..=5 => self.assignment(),
@@ -43,12 +43,13 @@ impl Generator {
             9 => self
                 .rng
                 .choice(self.functions.clone())
-                .and_then(|it| self.call(&it, 2))
+                .and_then(|function| self.call(&function, 2))
                 .map(evaluation),
             10 => None,
             11..=12 => Some(self.if_statement(context)),
             13 => Some(self.switch(context)),
-            _ => Some(self.loop_statement(context)),
+            14..=15 => Some(self.live_copy(context)),
+            _ => Some(self.scoped(|this| this.loop_statement(context))),
         };
         generated.unwrap_or_else(|| evaluation(self.trace(EXPRESSION_DEPTH)))
     }
@@ -66,7 +67,9 @@ impl Generator {
 
     pub fn return_statement(&mut self, ty: &Type) -> Stmt {
         let value = self.expr(ty, EXPRESSION_DEPTH);
-        Stmt::new(format!("return {};\n", value.text), move |it| Flow::Return(value.run(it)))
+        Stmt::new(format!("return {};\n", value.text), move |machine| {
+            Flow::Return(value.run(machine))
+        })
     }
 
     fn declaration(&mut self) -> Stmt {
@@ -74,8 +77,8 @@ impl Generator {
         if self.one_in(4) {
             let (zero, Binding { name, slot, .. }) =
                 (ty.zero(), self.declare(Kind::Variable(Space::Function), ty.clone()));
-            return Stmt::simple(format!("var {name}: {ty};"), move |it| {
-                it.slots[slot] = zero.clone()
+            return Stmt::simple(format!("var {name}: {ty};"), move |machine| {
+                machine.slots[slot] = zero.clone()
             });
         }
         let value = self.expr(&ty, EXPRESSION_DEPTH);
@@ -86,26 +89,25 @@ impl Generator {
 
     fn pointer_declaration(&mut self) -> Option<Stmt> {
         let ty = self.any_type();
-        let root = self.find(|it| it.space().is_some() && it.ty.contains(&ty))?;
+        let root = self.find(|binding| binding.space().is_some() && binding.ty.contains(&ty))?;
         let pointer = self.address(&root, &ty, 2)?;
-        let binding = self.declare(Kind::Pointer(root.space()?), ty);
-        self.bindings.last_mut()?.may_be_passed = root.may_be_passed;
+        self.declare(Kind::Pointer(root.space()?), ty);
+        let binding = self.amend_last(|pointer| {
+            pointer.access = root.access;
+            pointer.root = root.root;
+            pointer.may_be_passed = root.may_be_passed;
+        });
         Some(bind("let", &binding, pointer))
     }
 
     fn writable(&mut self, ty: &Type) -> Option<Reference> {
-        let root =
-            self.find(|it| it.space().is_some_and(Space::is_writable) && it.ty.contains(ty))?;
+        let root = self.find(|binding| binding.access.can_write() && binding.ty.contains(ty))?;
         Some(self.reference(&root, ty, 2))
     }
 
     fn assignment(&mut self) -> Option<Stmt> {
         let ty = self.any_type();
-        let (target, value) = (self.writable(&ty)?, self.expr(&ty, EXPRESSION_DEPTH));
-        Some(Stmt::simple(format!("{} = {};", target.text, value.text), move |machine| {
-            let (address, value) = (target.run(machine), value.run(machine));
-            *machine.at(&address) = value;
-        }))
+        Some(assign(self.writable(&ty)?, self.expr(&ty, EXPRESSION_DEPTH)))
     }
 
     fn update(&mut self) -> Option<Stmt> {
@@ -126,7 +128,7 @@ impl Generator {
         let mut picks: Vec<_> = (0..size).collect();
         self.rng.shuffle(&mut picks);
         picks.truncate(self.rng.usize(2..=size));
-        let letters: String = picks.iter().map(|&it| &"xyzw"[it..=it]).collect();
+        let letters: String = picks.iter().map(|&pick| &"xyzw"[pick..=pick]).collect();
         let value = self.expr(&Type::Vector(picks.len(), scalar), 2);
         let adds = ty.is_integer() && self.rng.bool();
         let text =
@@ -156,10 +158,9 @@ impl Generator {
             }
         };
         let text = format!("if {} {{\n{}}}{otherwise}", condition.text, accept.text);
-        Stmt::new(
-            text,
-            move |it| if condition.is_true(it) { accept.run(it) } else { reject.run(it) },
-        )
+        Stmt::new(text, move |machine| {
+            if condition.is_true(machine) { accept.run(machine) } else { reject.run(machine) }
+        })
     }
 
     fn switch(&mut self, context: &Context) -> Stmt {
@@ -190,48 +191,53 @@ impl Generator {
 
     /// A `for`, `while` or `loop` that a counter ends within a few iterations.
     fn loop_statement(&mut self, context: &Context) -> Stmt {
-        self.scoped(|this| {
-            let Binding { name, slot, .. } = this.declare_as(format!("n{}", this.slots.len()), Kind::Value, U32);
-            let limit = this.rng.u32(1..=3);
-            let step = Stmt::simple(format!("{name}++;"), move |it| it.slots[slot] = Value::Word(it.slots[slot].word() + 1));
-            let extra = this.one_in(3).then(|| this.expr(&BOOL, 2));
-            let text = format!("({name} < {limit}){}", extra.as_ref().map_or(String::new(), |it| format!(" && {}", it.text)));
-            let condition = Expr::new(text, move |machine| {
-                let goes_on = machine.slots[slot].word() < limit && extra.as_ref().is_none_or(|it| it.is_true(machine));
-                Value::Word(goes_on.into())
-            });
+        let name = format!("n{}", self.slots.len());
+        let slot = self.declare_as(name.clone(), Kind::Value, U32).slot;
+        let step = Stmt::simple(format!("{name}++;"), move |machine| {
+            machine.slots[slot] = Value::Word(machine.slots[slot].word() + 1);
+        });
+        let condition = self.loop_condition(&name, slot);
 
-            let inner = Context { may_break: true, may_continue: true, ..context.clone() };
-            let (text, body, continuing) = match this.rng.u8(..4) {
-                0 => {
-                    let body = Stmt::sequence(vec![step, this.block(&inner)]);
-                    let text = format!("{{\nvar {name} = 0u;\nwhile {} {{\n{}}}\n}}\n", condition.text, body.text);
-                    (text, body, Stmt::sequence(Vec::new()))
-                }
-                1 => {
-                    let body = this.block(&inner);
-                    (format!("for (var {name} = 0u; {}; {name}++) {{\n{}}}\n", condition.text, body.text), body, step)
-                }
-                _ => {
-                    let (body, continuing) = this.scoped(|this| this.with_continuing(step, &inner));
-                    let text = format!(
-                        "{{\nvar {name} = 0u;\nloop {{\nif !({}) {{ break; }}\n{}continuing {{\n{}}}\n}}\n}}\n",
-                        condition.text, body.text, continuing.text
-                    );
-                    (text, body, continuing)
-                }
-            };
-            Stmt::new(text, move |machine| {
-                machine.slots[slot] = Value::Word(0);
-                repeat(machine, &condition, &body, &continuing)
-            })
+        let (start, test) = (format!("var {name} = 0u;"), &condition.text);
+        let inner = Context { may_break: true, may_continue: true, ..context.clone() };
+        let (text, body, continuing) = match self.rng.u8(..4) {
+            0 => {
+                let body = Stmt::sequence(vec![step, self.block(&inner)]);
+                let text = format!("{start}\nwhile {test} {{\n{}}}\n", body.text);
+                (text, body, Stmt::sequence(Vec::new()))
+            }
+            1 => {
+                let body = self.block(&inner);
+                (format!("for ({start} {test}; {name}++) {{\n{}}}\n", body.text), body, step)
+            }
+            _ => {
+                let (body, continuing) = self.scoped(|this| this.with_continuing(step, &inner));
+                let turn = format!("{}continuing {{\n{}}}\n", body.text, continuing.text);
+                let text = format!("{start}\nloop {{\nif !({test}) {{ break; }}\n{turn}}}\n");
+                (text, body, continuing)
+            }
+        };
+        let whole = Stmt::new(text, move |machine| {
+            machine.slots[slot] = Value::Word(0);
+            repeat(machine, &condition, &body, &continuing)
+        });
+        whole.in_braces()
+    }
+
+    fn loop_condition(&mut self, counter: &str, slot: usize) -> Expr {
+        let limit = self.rng.u32(1..=3);
+        let extra = self.one_in(3).then(|| self.expr(&BOOL, 2));
+        let rest = extra.as_ref().map_or(String::new(), |extra| format!(" && {}", extra.text));
+        Expr::new(format!("({counter} < {limit}){rest}"), move |machine| {
+            let goes_on = machine.slots[slot].word() < limit
+                && extra.as_ref().is_none_or(|extra| extra.is_true(machine));
+            Value::Word(goes_on.into())
         })
     }
 
     /// The body of a `loop`, and a `continuing` block that can use the body's first declaration.
     fn with_continuing(&mut self, step: Stmt, context: &Context) -> (Stmt, Stmt) {
-        let (shared, mut rest) = (self.declaration(), self.block(context));
-        rest.text = format!("{{\n{}}}\n", rest.text);
+        let (shared, rest) = (self.declaration(), self.block(context).in_braces());
         let enclosed = Context {
             depth: context.depth - 1,
             may_break: false,
@@ -267,10 +273,17 @@ fn repeat(machine: &mut Machine, condition: &Expr, body: &Stmt, continuing: &Stm
     Flow::Next
 }
 
-fn bind(keyword: &str, binding: &Binding, value: Expr) -> Stmt {
+pub fn bind(keyword: &str, binding: &Binding, value: Expr) -> Stmt {
     let slot = binding.slot;
     Stmt::simple(format!("{keyword} {} = {};", binding.name, value.text), move |machine| {
         machine.slots[slot] = value.run(machine);
+    })
+}
+
+pub fn assign(target: Reference, value: Expr) -> Stmt {
+    Stmt::simple(format!("{} = {};", target.text, value.text), move |machine| {
+        let (address, value) = (target.run(machine), value.run(machine));
+        *machine.at(&address) = value;
     })
 }
 

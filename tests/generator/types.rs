@@ -75,13 +75,19 @@ impl Type {
         matches!(self.scalar(), Some(Scalar::I32 | Scalar::U32))
     }
 
+    pub fn is_aggregate(&self) -> bool {
+        matches!(self, Type::Array(..) | Type::Struct(_))
+    }
+
     pub fn parts(&self) -> Vec<Type> {
         match self {
             Type::Scalar(_) => Vec::new(),
             &Type::Vector(size, scalar) => vec![Type::Scalar(scalar); size],
             &Type::Matrix { columns, rows } => vec![Type::Vector(rows, Scalar::F32); columns],
             Type::Array(element, count) => vec![Type::clone(element); *count],
-            Type::Struct(definition) => definition.members.iter().map(|it| it.ty.clone()).collect(),
+            Type::Struct(definition) => {
+                definition.members.iter().map(|member| member.ty.clone()).collect()
+            }
         }
     }
 
@@ -100,7 +106,9 @@ impl Type {
             Type::Vector(2, _) | Type::Matrix { rows: 2, .. } => 8,
             Type::Vector(..) | Type::Matrix { .. } => 16,
             Type::Array(element, _) => element.align(),
-            Type::Struct(definition) => definition.members.iter().map(|it| it.align).max().unwrap(),
+            Type::Struct(definition) => {
+                definition.members.iter().map(|member| member.align).max().unwrap()
+            }
         }
     }
 
@@ -116,7 +124,7 @@ impl Type {
     fn offsets(&self) -> (Vec<usize>, usize) {
         let slots: Vec<_> = match self {
             Type::Struct(definition) => {
-                definition.members.iter().map(|it| (it.align, it.size)).collect()
+                definition.members.iter().map(|member| (member.align, member.size)).collect()
             }
             _ => self.parts().iter().map(|part| (part.align(), part.size())).collect(),
         };
@@ -167,7 +175,7 @@ impl Type {
         match (self, value) {
             (_, Value::Parts(parts)) => {
                 let parts: Vec<_> =
-                    self.parts().iter().zip(parts).map(|(ty, it)| ty.spell(it)).collect();
+                    self.parts().iter().zip(parts).map(|(ty, part)| ty.spell(part)).collect();
                 format!("{self}({})", parts.join(", "))
             }
             (Type::Scalar(Scalar::Bool), _) => (value.word() != 0).to_string(),
@@ -210,7 +218,7 @@ impl Value {
     pub fn zip(values: &[Value], function: &dyn Fn(&[u32]) -> u32) -> Value {
         let at = |index| {
             Value::Word(function(
-                &values.iter().map(|it| it.part(index).word()).collect::<Vec<_>>(),
+                &values.iter().map(|value| value.part(index).word()).collect::<Vec<_>>(),
             ))
         };
         let size = values.iter().find_map(|value| match value {

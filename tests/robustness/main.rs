@@ -5,6 +5,7 @@
 mod generator;
 mod limits;
 mod properties;
+mod random_options;
 
 use smalt::{Error, Module, Request, Severity};
 
