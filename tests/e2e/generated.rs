@@ -5,7 +5,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use crate::generator::{generate, seeds};
 use crate::harness::{Route, Test};
 
-fn run_seeds(route: Route) {
+/// The seeds below 200 that DXC's SPIR-V back end gets wrong: it makes invalid SPIR-V of the first,
+/// and misfolds vectors with zeroed parts in the others. Before you add one, run its DXIL as
+/// docs/conformance.md describes, to show that the HLSL is right.
+const MISCOMPILED_BY_DXC: &[u64] = &[75, 77, 95, 173];
+
+fn run_seeds(route: Route, excluded: &[u64]) {
     let fails = |&seed: &u64| {
         let program = generate(seed);
         let buffers = (0..).zip(&program.before);
@@ -24,18 +29,18 @@ fn run_seeds(route: Route) {
             .inspect_err(|_| eprintln!("seed {seed}, {}:\n{}", program.options, program.source))
             .is_err()
     };
-    let failed: Vec<_> = seeds(200).filter(fails).collect();
+    let failed: Vec<_> = seeds(200).filter(|seed| !excluded.contains(seed)).filter(fails).collect();
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
 }
 
 #[test]
 #[ignore = "needs Vulkan and spirv-val; run scripts/test"]
 fn spirv_gives_the_expected_results() {
-    run_seeds(Route::Spirv);
+    run_seeds(Route::Spirv, &[]);
 }
 
 #[test]
 #[ignore = "needs Vulkan and DXC; run scripts/test"]
 fn hlsl_gives_the_expected_results() {
-    run_seeds(Route::Hlsl);
+    run_seeds(Route::Hlsl, MISCOMPILED_BY_DXC);
 }
