@@ -70,7 +70,7 @@ impl SmaltResult {
     }
 
     pub(crate) fn with_reflection(self, reflection: Option<&Reflection>) -> SmaltResult {
-        let json = reflection.and_then(|it| serde_json::to_string(it).ok());
+        let json = reflection.and_then(|value| serde_json::to_string(value).ok());
         SmaltResult { reflection: json.map(c_string), ..self }
     }
 
