@@ -28,42 +28,51 @@ mod output;
 pub mod reflection;
 mod report;
 mod request;
+mod short_forms;
 mod source;
 mod translate;
+mod unmatched;
 
 pub use module::Module;
 pub use output::Output;
 pub use report::{Error, Message, MessageNote, Place, Report};
 pub use request::Request;
+#[cfg(feature = "hlsl")]
+pub use short_forms::to_hlsl;
+#[cfg(feature = "spirv")]
+pub use short_forms::to_spirv;
+#[cfg(feature = "wgsl")]
+pub use short_forms::to_wgsl;
 pub use smalt_lang::{Diagnostic, LineIndex, Location, Note, Severity, Span, Style, ast};
 pub use smalt_resolver::sem::{self, BindingPoint, Extension, Extensions};
 pub use smalt_resolver::{ImplicitLod, OverrideValues, evaluate};
 pub use smalt_transforms as transforms;
+pub use smalt_transforms::{Safety, Workarounds};
 #[cfg(feature = "wgsl")]
 pub use smalt_writers::testing;
 #[cfg(feature = "wgsl")]
 pub use smalt_writers::wgsl::print as print_wgsl;
-pub use smalt_writers::{Options, Safety};
+pub use smalt_writers::{
+    Api, Code, Device, Options, Platform, Requirements, Target, Vendor, requirements,
+};
 pub use source::Source;
-#[cfg(feature = "hlsl")]
-pub use translate::to_hlsl;
-#[cfg(feature = "spirv")]
-pub use translate::to_spirv;
-#[cfg(feature = "wgsl")]
-pub use translate::to_wgsl;
+pub use translate::translate;
 
 /// What only SPIR-V has.
-#[cfg(feature = "spirv")]
 pub mod spirv {
-    pub use smalt_writers::spirv::{
-        DepthRangeOffsets, Options, Reconvergence, StorageImageFormat, Version,
-    };
+    pub use smalt_writers::options::spirv::*;
 }
 
 /// What only HLSL has.
-#[cfg(feature = "hlsl")]
 pub mod hlsl {
-    pub use smalt_writers::hlsl::{
-        Constants, DynamicBuffer, Hlsl, Options, Requirements, ShaderModel, Version,
-    };
+    pub use smalt_transforms::DynamicBuffer;
+    #[cfg(feature = "hlsl")]
+    pub use smalt_writers::hlsl::{Constants, Hlsl, Requirements};
+    pub use smalt_writers::options::hlsl::*;
+    pub use smalt_writers::requirements::ShaderModel;
+}
+
+/// What only WGSL output has.
+pub mod wgsl {
+    pub use smalt_writers::options::wgsl::*;
 }

@@ -7,7 +7,8 @@ use smalt_resolver::ResolveOptions;
 
 use crate::reflection::{Reflection, describe};
 use crate::translate::{Checked, find_entry_point};
-use crate::{Error, Options, Output, Report, Request, Source, sem};
+use crate::unmatched::unmatched_options;
+use crate::{Code, Error, Options, Output, Report, Request, Source, Target, sem};
 
 /// A valid shader. Translating leaves it unchanged and never parses again, so threads can share
 /// one.
@@ -60,6 +61,21 @@ impl Module {
         })
     }
 
+    /// Takes a semantic module that was built or edited elsewhere, for any writer. It must be well
+    /// formed, and keep WGSL's rules for stages, bindings and constants. `source` is the text that
+    /// its spans count bytes of.
+    pub fn from_sem<'a>(sem: sem::Module, source: impl Into<Source<'a>>) -> Result<Module, Error> {
+        let source = source.into();
+        (smalt_transforms::verify(&sem).and_then(|()| smalt_resolver::check(&sem)))
+            .map_err(|error| Report::new(source, vec![error]))?;
+        Ok(Module {
+            sem,
+            path: source.path.to_owned(),
+            text: source.text.to_owned(),
+            warnings: Vec::new(),
+        })
+    }
+
     /// The warnings from checking it.
     pub fn warnings(&self) -> Report {
         Report::new(self.source(), self.warnings.clone())
@@ -95,27 +111,21 @@ impl Module {
     }
 
     /// Makes the checks of pipeline creation, which each translation makes too: that the entry
-    /// point exists, and that the overrides have values which keep the shader valid.
+    /// point exists, and that the overrides have values which keep the shader valid. It knows no
+    /// target, so no two resources may share a binding.
     pub fn check_pipeline(&self, request: Request<'_>) -> Result<Output<()>, Error> {
         self.checked().check_pipeline(request)
     }
 
-    /// Translates it to SPIR-V for Vulkan.
-    #[cfg(feature = "spirv")]
-    pub fn to_spirv(&self, request: Request<'_>) -> Result<Output<Vec<u32>>, Error> {
-        self.checked().into_spirv(request)
+    /// Translates it. `to_spirv` and its kin are the short forms.
+    pub fn translate(&self, target: Target, request: Request<'_>) -> Result<Output<Code>, Error> {
+        self.checked().translate(target, request)
     }
 
-    /// Translates it to HLSL for Direct3D 12.
-    #[cfg(feature = "hlsl")]
-    pub fn to_hlsl(&self, request: Request<'_>) -> Result<Output<crate::hlsl::Hlsl>, Error> {
-        self.checked().into_hlsl(request)
-    }
-
-    /// Prints it as WGSL, after only those transforms that the request asks for.
-    #[cfg(feature = "wgsl")]
-    pub fn to_wgsl(&self, request: Request<'_>) -> Result<Output<String>, Error> {
-        self.checked().into_wgsl(request)
+    /// A warning for each binding in `options` that matches none of its resources. A translation
+    /// ignores those, so that a host can pass its whole layout.
+    pub fn unmatched_options(&self, options: &Options) -> Report {
+        Report::new(self.source(), unmatched_options(&self.sem, options))
     }
 
     /// Its semantic module, for questions that reflection does not answer.

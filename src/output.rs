@@ -1,17 +1,19 @@
 //! What a translation gives.
 
-use crate::Report;
 use crate::reflection::Reflection;
+use crate::{Report, Requirements};
 
 /// A translated shader.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Output<Code> {
-    /// The SPIR-V words, the HLSL or the WGSL.
+    /// The words or the text.
     pub code: Code,
     /// The name in the code of each entry point, in the module's order. A target may have had to
     /// change one.
     pub entry_points: Vec<String>,
+    /// What the code needs of the compiler, the device and the host.
+    pub requirements: Requirements,
     /// The interface of the code, if [`Request::reflect`](crate::Request::reflect) asked for it.
     pub reflection: Option<Reflection>,
     /// The warnings from checking the shader.
@@ -19,6 +21,12 @@ pub struct Output<Code> {
 }
 
 impl<Code> Output<Code> {
+    /// The same output with what `convert` makes of its code.
+    pub fn map<T>(self, convert: impl FnOnce(Code) -> T) -> Output<T> {
+        let Output { code, entry_points, requirements, reflection, warnings } = self;
+        Output { code: convert(code), entry_points, requirements, reflection, warnings }
+    }
+
     /// The name in the code of the entry point, if there is exactly one.
     pub fn entry_point(&self) -> Option<&str> {
         match &self.entry_points[..] {

@@ -2,9 +2,12 @@
 
 use std::sync::LazyLock;
 
-use smalt_transforms::{Observer, Transform};
+use smalt_transforms::{Observer, Pipeline, Transform};
 
-use crate::Options;
+use crate::{Module, Options, sem};
+
+/// Runs one of the user's transforms. The flag says whether the target has register classes.
+type Step<'a> = Box<dyn FnOnce(&mut Pipeline, bool) -> smalt_transforms::Result + 'a>;
 
 /// What to make of a shader: which entry point, with which override values and options.
 ///
@@ -22,7 +25,8 @@ pub struct Request<'a> {
     pub(crate) overrides: Vec<(&'a str, f64)>,
     pub(crate) options: &'a Options,
     pub(crate) reflect: bool,
-    pub(crate) transforms: Vec<&'a dyn Transform<Output = ()>>,
+    pub(crate) transforms: Vec<Step<'a>>,
+    pub(crate) other_stage: Option<(&'a sem::Module, &'a str)>,
     pub(crate) observer: Option<&'a mut dyn Observer>,
 }
 
@@ -36,6 +40,7 @@ impl<'a> Request<'a> {
             options: &DEFAULTS,
             reflect: false,
             transforms: Vec::new(),
+            other_stage: None,
             observer: None,
         }
     }
@@ -62,10 +67,31 @@ impl<'a> Request<'a> {
         Request { reflect, ..self }
     }
 
+    /// Names the other stage of a render pipeline, which may be in any module. Name it in the
+    /// requests for both stages: they then link on every target, and agree on the constants.
+    pub fn other_stage(self, module: &'a Module, entry_point: &'a str) -> Self {
+        Request { other_stage: Some((module.sem(), entry_point)), ..self }
+    }
+
     /// Adds a transform. These run in order, once overrides and bindings are final, and before
-    /// those that the target needs.
+    /// those that the target needs. It is an error if one leaves a module that breaks WGSL's rules.
     pub fn transform(mut self, transform: &'a dyn Transform<Output = ()>) -> Self {
-        self.transforms.push(transform);
+        self.transforms.push(Box::new(|pipeline, has_register_classes| {
+            pipeline.run_untrusted(transform, has_register_classes)
+        }));
+        self
+    }
+
+    /// As [`transform`](Self::transform), for one that has an output. That is put in `output`.
+    pub fn transform_with_output<T: Transform + ?Sized>(
+        mut self,
+        transform: &'a T,
+        output: &'a mut Option<T::Output>,
+    ) -> Self {
+        self.transforms.push(Box::new(|pipeline, has_register_classes| {
+            *output = Some(pipeline.run_untrusted(transform, has_register_classes)?);
+            Ok(())
+        }));
         self
     }
 

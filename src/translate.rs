@@ -5,53 +5,30 @@ use std::borrow::Cow;
 use smalt_lang::{Diagnostic, Span};
 use smalt_resolver::sem::{self, FunctionId};
 use smalt_resolver::{OverrideValues, ResolveOptions};
-use smalt_transforms::Pipeline;
-use smalt_writers::{self as writers, Target};
+use smalt_writers::{self as writers, Prepared};
 
-use crate::reflection::{Reflection, describe_prepared};
-use crate::{Error, Options, Output, Report, Request, Source};
+use crate::reflection::Description;
+use crate::{Code, Error, Options, Output, Report, Request, Source, Target};
 
-/// Checks a shader and translates it to SPIR-V for Vulkan. To translate one shader several times,
-/// make a [`Module`](crate::Module).
-#[cfg(feature = "spirv")]
-pub fn to_spirv<'a>(
-    source: impl Into<Source<'a>>,
-    request: Request<'_>,
-) -> Result<Output<Vec<u32>>, Error> {
-    Checked::new(source.into(), request.options)?.into_spirv(request)
-}
-
-/// Checks a shader and translates it to HLSL for Direct3D 12.
+/// Checks a shader and translates it. To translate one shader several times, make a
+/// [`Module`](crate::Module).
 ///
 /// ```
-/// let source = "@fragment fn paint() -> @location(0) vec4f { return vec4f(1, 0, 0, 1); }";
-/// let hlsl = smalt::to_hlsl(source, smalt::Request::new())?.code;
-/// assert!(hlsl.text.contains("float4 paint() : SV_Target0"));
-/// assert_eq!(hlsl.requirements.shader_model.to_string(), "6.0");
-/// # Ok::<(), smalt::Error>(())
-/// ```
-#[cfg(feature = "hlsl")]
-pub fn to_hlsl<'a>(
-    source: impl Into<Source<'a>>,
-    request: Request<'_>,
-) -> Result<Output<crate::hlsl::Hlsl>, Error> {
-    Checked::new(source.into(), request.options)?.into_hlsl(request)
-}
-
-/// Checks a shader and prints it as WGSL, after only those transforms that the request asks for.
+/// # #[cfg(feature = "hlsl")] {
+/// use smalt::{Request, Target};
 ///
-/// ```
-/// let source = "override n = 1; fn twice() -> i32 { return 2 * n; }";
-/// let wgsl = smalt::to_wgsl(source, smalt::Request::new().overrides([("n", 21.0)]))?.code;
-/// assert!(wgsl.contains("return 42;"));
+/// let output = smalt::translate("@fragment fn main() {}", Target::Hlsl, Request::new())?;
+/// assert!(output.code.text().unwrap().contains("void main()"));
+/// assert_eq!(output.requirements.language, "HLSL 2021");
+/// # }
 /// # Ok::<(), smalt::Error>(())
 /// ```
-#[cfg(feature = "wgsl")]
-pub fn to_wgsl<'a>(
+pub fn translate<'a>(
     source: impl Into<Source<'a>>,
+    target: Target,
     request: Request<'_>,
-) -> Result<Output<String>, Error> {
-    Checked::new(source.into(), request.options)?.into_wgsl(request)
+) -> Result<Output<Code>, Error> {
+    Checked::new(source.into(), request.options)?.translate(target, request)
 }
 
 /// A valid shader. One that is translated only once is owned, and so is never copied.
@@ -72,62 +49,61 @@ impl<'a> Checked<'a> {
         Ok(Checked { module, source, warnings })
     }
 
+    pub fn translate(self, target: Target, request: Request<'_>) -> Result<Output<Code>, Error> {
+        let keeps_overrides = target == Target::Wgsl && request.overrides.is_empty();
+        self.run(target, keeps_overrides, request, writers::write)
+    }
+
     pub fn check_pipeline(self, request: Request<'_>) -> Result<Output<()>, Error> {
         // WGSL is the target that asks nothing more of a shader.
-        self.translate(request, Target::Wgsl, true, |pipeline, _| {
-            Ok(writers::Output { code: (), entry_points: own_names(pipeline.module()) })
+        self.run(Target::Wgsl, false, request, |prepared, request| {
+            prepared.check_as_any_target(request.options)?;
+            let entry_points = own_names(prepared.pipeline.module());
+            Ok(writers::Output { code: (), entry_points, requirements: Default::default() })
         })
     }
 
-    #[cfg(feature = "spirv")]
-    pub fn into_spirv(self, request: Request<'_>) -> Result<Output<Vec<u32>>, Error> {
-        self.translate(request, Target::Spirv, true, writers::spirv::write)
-    }
-
-    #[cfg(feature = "hlsl")]
-    pub fn into_hlsl(self, request: Request<'_>) -> Result<Output<crate::hlsl::Hlsl>, Error> {
-        let plan = writers::hlsl::ConstantsPlan::new(&self.module, request.options);
-        self.translate(request, Target::Hlsl, true, |pipeline, request| {
-            writers::hlsl::write(pipeline, request, plan)
-        })
-    }
-
-    #[cfg(feature = "wgsl")]
-    pub fn into_wgsl(self, request: Request<'_>) -> Result<Output<String>, Error> {
-        let substitutes = !request.overrides.is_empty();
-        self.translate(request, Target::Wgsl, substitutes, writers::wgsl::write)
-    }
-
-    fn translate<Code>(
+    fn run<T>(
         self,
-        request: Request<'_>,
         target: Target,
-        substitutes_overrides: bool,
-        write: impl FnOnce(Pipeline, &writers::Request) -> Result<writers::Output<Code>, Diagnostic>,
-    ) -> Result<Output<Code>, Error> {
+        keeps_overrides: bool,
+        request: Request<'_>,
+        write: impl FnOnce(&mut Prepared, &writers::Request) -> Result<writers::Output<T>, Diagnostic>,
+    ) -> Result<Output<T>, Error> {
         let Checked { module, source, warnings } = self;
         let attempt = || {
             let entry_point = request.entry_point.map(|name| find_entry_point(&module, name));
+            let other_stage = (request.other_stage)
+                .map(|(other, name)| Ok::<_, Diagnostic>((other, find_entry_point(other, name)?)));
             let values = OverrideValues::new(&module, request.overrides)?;
             let settled = writers::Request {
                 target,
                 entry_point: entry_point.transpose()?,
-                overrides: substitutes_overrides.then_some(&values),
+                other_stage: other_stage.transpose()?,
+                overrides: (!keeps_overrides).then_some(&values),
                 options: request.options,
                 source: writers::Source { name: source.path, text: source.text },
             };
             let declared = request.reflect.then(|| module.globals.clone());
             let mut prepared = writers::prepare(module, &settled, request.observer)?;
-            prepared.pipeline.run_all(&request.transforms)?;
-            let reflection = declared.map(|declared| describe_prepared(&prepared, &declared));
-            let reflection = reflection.transpose()?;
-            Ok((write(prepared.pipeline, &settled)?, reflection))
+            for transform in request.transforms {
+                transform(&mut prepared.pipeline, target.binding_rules().has_register_classes)?;
+            }
+            let description = declared.map(|declared| Description::start(&prepared, &declared));
+            let description = description.transpose()?;
+            let written = write(&mut prepared, &settled)?;
+            let reflection = description.map(|description| description.finish(&prepared, &written));
+            Ok((written, reflection.transpose()?))
         };
         let mut diagnostics = warnings.into_owned();
         match attempt() {
-            Ok((written, reflection)) => {
-                Ok(output(written, reflection, Report::new(source, diagnostics)))
-            }
+            Ok((writers::Output { code, entry_points, requirements }, reflection)) => Ok(Output {
+                code,
+                entry_points: entry_points.into_iter().map(|(_, name)| name).collect(),
+                requirements,
+                reflection,
+                warnings: Report::new(source, diagnostics),
+            }),
             Err(error) => {
                 diagnostics.insert(0, error);
                 Err(Report::new(source, diagnostics))
@@ -136,26 +112,16 @@ impl<'a> Checked<'a> {
     }
 }
 
-fn output<Code>(
-    written: writers::Output<Code>,
-    mut reflection: Option<Reflection>,
-    warnings: Report,
-) -> Output<Code> {
-    let entry_points: Vec<_> = written.entry_points.into_iter().map(|(_, name)| name).collect();
-    let described = reflection.iter_mut().flat_map(|it| &mut it.entry_points);
-    for (entry_point, name) in described.zip(&entry_points) {
-        entry_point.name.clone_from(name);
-    }
-    Output { code: written.code, entry_points, reflection, warnings }
-}
-
 fn own_names(module: &sem::Module) -> Vec<(FunctionId, String)> {
-    module.entry_points().map(|(id, it)| (id, module.names[it.name].to_owned())).collect()
+    module
+        .entry_points()
+        .map(|(id, function)| (id, module.names[function.name].to_owned()))
+        .collect()
 }
 
 pub(crate) fn find_entry_point(module: &sem::Module, name: &str) -> Result<FunctionId, Diagnostic> {
     module.entry_point(name).ok_or_else(|| {
-        let known: Vec<_> = own_names(module).iter().map(|(_, it)| format!("`{it}`")).collect();
+        let known: Vec<_> = own_names(module).iter().map(|(_, name)| format!("`{name}`")).collect();
         let help = match known.is_empty() {
             true => "no function has `@vertex`, `@fragment` or `@compute`".to_owned(),
             false => format!("the shader has {}", known.join(", ")),

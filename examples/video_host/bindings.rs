@@ -21,6 +21,7 @@ fn resources(reflection: &Reflection) -> BTreeMap<BindingPoint, (&Resource, Shad
                     Stage::Vertex => ShaderStages::VERTEX,
                     Stage::Fragment => ShaderStages::FRAGMENT,
                     Stage::Compute => ShaderStages::COMPUTE,
+                    other => unimplemented!("this host does not know {other:?}"),
                 };
         }
     }

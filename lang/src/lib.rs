@@ -17,7 +17,6 @@ mod scanner;
 mod span;
 mod syntax_error;
 mod token;
-mod word_set;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, missing_docs)]
@@ -33,5 +32,3 @@ pub use operator::{BinaryOp, UnaryOp};
 pub use parse::{Damage, parse, parse_leniently};
 pub use render::Style;
 pub use span::{LineIndex, Location, Span};
-#[doc(hidden)]
-pub use word_set::WordSet;

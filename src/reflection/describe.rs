@@ -1,19 +1,16 @@
 //! Builds a [`Reflection`] from a semantic module.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-use smalt_resolver::sem::{
-    self, AddressSpace, FunctionId, Global, GlobalId, OverrideId, Table, Traits,
-};
+use smalt_resolver::sem::{self, AddressSpace, FunctionId, Global, GlobalId, OverrideId, Traits};
 use smalt_transforms::{Budget, Result};
-use smalt_writers::Prepared;
 
 use super::sampling::Pairs;
 use super::usage::Usage;
 use super::views::Views;
 use super::{
-    BuiltinValue, EntryPoint, Override, Reflection, Resource, ResourceKind, Role, SamplerPair,
-    Stage, cost, layouts, stage_io,
+    EntryPoint, Override, Reflection, Resource, ResourceKind, SamplerPair, Stage, cost, layouts,
+    stage_io,
 };
 
 /// Describes the entry point `only`, or all of them. `amend` may correct each resource.
@@ -43,37 +40,9 @@ pub(crate) fn describe(
         overrides: overrides.filter_map(|declaration| override_of(module, declaration)).collect(),
         entry_points: entry_points.collect::<Result<_>>()?,
         structs: layouts::structs(module, &mut describer.budget)?,
+        requirements: None,
         is_complete: true,
     })
-}
-
-/// Describes a module on its way to a writer. `declared` are its variables as the source has them.
-pub(crate) fn describe_prepared(
-    prepared: &Prepared,
-    declared: &Table<Global>,
-) -> Result<Reflection> {
-    let module = prepared.pipeline.module();
-    let mut parts = HashMap::new();
-    for planes in &prepared.external_textures {
-        parts.insert(planes.plane0, (Role::Plane0, planes.plane0));
-        parts.insert(planes.plane1, (Role::Plane1, planes.plane0));
-        parts.insert(planes.params, (Role::Params, planes.plane0));
-    }
-    let mut reflection = describe(module, None, &|id, resource| {
-        let part = parts.get(&id);
-        resource.role = part.map(|&(role, _)| role);
-        let origin = declared.get(part.map_or(id, |&(_, texture)| texture));
-        resource.declared = origin.and_then(|global| global.binding);
-    })?;
-    let replaced: HashMap<_, _> = (prepared.converted_builtins.iter())
-        .map(|converted| ((converted.entry_point, converted.location), converted.builtin))
-        .collect();
-    for ((id, _), entry_point) in module.entry_points().zip(&mut reflection.entry_points) {
-        for input in &mut entry_point.inputs {
-            input.replaces = replaced.get(&(id, input.location)).copied();
-        }
-    }
-    Ok(reflection)
 }
 
 fn override_of(module: &sem::Module, declaration: &sem::Override) -> Option<Override> {
@@ -105,36 +74,32 @@ impl Describer<'_> {
         let attributes = function.entry_point.expect("only entry points are described");
         let (globals, overrides) = self.usage.of(id, &mut self.budget)?;
         let pairs = self.pairs.of(id, &mut self.budget)?;
-        let in_space = |space| {
-            let globals = globals.iter().map(|&id| &module.globals[id]);
-            globals.filter(move |global| global.space == space)
-        };
-        let (inputs, outputs) = stage_io::leaves(module, function);
-        let clip_distances = (outputs.iter())
-            .find(|output| output.io.builtin == Some(BuiltinValue::ClipDistances))
-            .and_then(|output| module.types.part_count(output.ty));
-        Ok(EntryPoint {
+        let immediate = globals
+            .iter()
+            .map(|&id| &module.globals[id])
+            .find(|global| global.space == AddressSpace::Immediate);
+        let mut entry_point = EntryPoint {
             name: module.names[function.name].to_owned(),
             stage: attributes.stage,
             workgroup_size: (attributes.fixed_workgroup_size())
                 .filter(|_| attributes.stage == Stage::Compute),
             subgroup_size: attributes.subgroup_size.and_then(sem::Count::fixed),
-            workgroup_bytes: in_space(AddressSpace::Workgroup)
-                .map(|global| footprint(module, global))
-                .sum(),
-            inputs: stage_io::varyings(module, &inputs, &mut self.budget)?,
-            outputs: stage_io::varyings(module, &outputs, &mut self.budget)?,
-            builtin_inputs: stage_io::builtins(&inputs),
-            builtin_outputs: stage_io::builtins(&outputs),
-            clip_distances: clip_distances.unwrap_or(0),
-            depth_mode: outputs.iter().find_map(|output| output.io.depth_mode),
+            workgroup_bytes: workgroup_bytes(module, &globals),
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            builtin_inputs: Vec::new(),
+            builtin_outputs: Vec::new(),
+            clip_distances: 0,
+            depth_mode: None,
             resources: self.resources(id, &globals, &pairs)?,
             sampler_pairs: self.sampler_pairs(&pairs)?,
             overrides: self.override_names(&overrides)?,
-            immediates: (in_space(AddressSpace::Immediate).next())
+            immediates: immediate
                 .map(|global| layouts::immediates(module, global, &mut self.budget))
                 .transpose()?,
-        })
+        };
+        stage_io::describe(module, function, &mut entry_point, &mut self.budget)?;
+        Ok(entry_point)
     }
 
     fn resources(
@@ -182,6 +147,14 @@ impl Describer<'_> {
         }
         Ok(names)
     }
+}
+
+pub(super) fn workgroup_bytes(module: &sem::Module, globals: &[GlobalId]) -> Option<u64> {
+    let shared = globals
+        .iter()
+        .map(|&id| &module.globals[id])
+        .filter(|global| global.space == AddressSpace::Workgroup);
+    shared.map(|global| footprint(module, global)).sum()
 }
 
 fn footprint(module: &sem::Module, global: &Global) -> Option<u64> {

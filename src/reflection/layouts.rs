@@ -2,13 +2,11 @@
 
 use smalt_lang::Diagnostic;
 use smalt_resolver::sem::{self, Global, Type};
+use smalt_transforms::limits::IMMEDIATE_BYTES;
 use smalt_transforms::{Budget, Result};
 
 use super::sets::keep_distinct;
 use super::{Immediates, Member, Struct, cost};
-
-/// The most bytes of immediate data.
-const IMMEDIATE_BYTES: u32 = 4096;
 
 pub(super) fn immediates(
     module: &sem::Module,

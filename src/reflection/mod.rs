@@ -12,17 +12,19 @@ mod resource;
 mod sampling;
 mod sets;
 mod stage_io;
+mod translated;
 mod usage;
 mod views;
 
-pub(crate) use describe::{describe, describe_prepared};
+pub(crate) use describe::describe;
 pub use resource::{BufferKind, Resource, ResourceKind, Role, SampleType};
 pub use smalt_resolver::sem::{
     Access, BuiltinValue, DepthMode, Dimension, InterpolationKind, SamplerState, Sampling, Scalar,
     Stage, TexelFormat,
 };
+pub(crate) use translated::Description;
 
-use crate::{BindingPoint, Extensions};
+use crate::{BindingPoint, Extensions, Requirements};
 
 /// The interface of a module, or of one of its entry points.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +39,9 @@ pub struct Reflection {
     pub entry_points: Vec<EntryPoint>,
     /// The structs in buffers and immediates, each after those that it holds.
     pub structs: Vec<Struct>,
+    /// What the output needs, if this describes a translation.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub requirements: Option<Requirements>,
     /// False if [`Module::reflect`](crate::Module::reflect) met a limit, and so has listed nothing.
     /// Every other call gives an error there.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_true"))]
@@ -52,7 +57,14 @@ impl Reflection {
     /// What stands for a description that is past a limit.
     pub(crate) fn incomplete(extensions: Extensions) -> Reflection {
         let (overrides, entry_points, structs) = Default::default();
-        Reflection { extensions, overrides, entry_points, structs, is_complete: false }
+        Reflection {
+            extensions,
+            overrides,
+            entry_points,
+            structs,
+            requirements: None,
+            is_complete: false,
+        }
     }
 
     /// The entry point called `name`.

@@ -104,6 +104,7 @@ pub enum BufferKind {
 /// WebGPU's `GPUTextureSampleType`, as a default pipeline layout chooses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum SampleType {
     /// Floats that the entry point reads with a sampler.
     Float,

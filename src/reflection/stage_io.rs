@@ -3,17 +3,37 @@
 use smalt_resolver::sem::{self, Function, Io, Symbol, TypeId};
 use smalt_transforms::{Budget, Result};
 
-use super::{BuiltinValue, InterpolationKind, Sampling, Varying, cost};
+use super::{BuiltinValue, EntryPoint, InterpolationKind, Sampling, Varying, cost};
 
 /// One input or output.
-pub(super) struct Leaf {
+struct Leaf {
     name: Option<Symbol>,
-    pub ty: TypeId,
-    pub io: Io,
+    ty: TypeId,
+    io: Io,
+}
+
+/// Fills in the inputs and outputs of `entry_point`, as `function` declares them.
+pub(super) fn describe(
+    module: &sem::Module,
+    function: &Function,
+    entry_point: &mut EntryPoint,
+    budget: &mut Budget,
+) -> Result {
+    let (inputs, outputs) = leaves(module, function);
+    let clip_distances =
+        outputs.iter().find(|output| output.io.builtin == Some(BuiltinValue::ClipDistances));
+    entry_point.inputs = varyings(module, &inputs, budget)?;
+    entry_point.outputs = varyings(module, &outputs, budget)?;
+    entry_point.builtin_inputs = builtins(&inputs);
+    entry_point.builtin_outputs = builtins(&outputs);
+    entry_point.clip_distances =
+        clip_distances.and_then(|output| module.types.part_count(output.ty)).unwrap_or(0);
+    entry_point.depth_mode = outputs.iter().find_map(|output| output.io.depth_mode);
+    Ok(())
 }
 
 /// The inputs and the outputs, with structs taken apart.
-pub(super) fn leaves(module: &sem::Module, function: &Function) -> (Vec<Leaf>, Vec<Leaf>) {
+fn leaves(module: &sem::Module, function: &Function) -> (Vec<Leaf>, Vec<Leaf>) {
     let leaves = |name, ty, io| match module.types.as_struct(ty) {
         Some(definition) => (definition.members.iter())
             .map(|member| Leaf { name: Some(member.name), ty: member.ty, io: member.io })
@@ -27,15 +47,11 @@ pub(super) fn leaves(module: &sem::Module, function: &Function) -> (Vec<Leaf>, V
     (inputs.collect(), leaves(None, function.result, function.result_io))
 }
 
-pub(super) fn builtins(leaves: &[Leaf]) -> Vec<BuiltinValue> {
+fn builtins(leaves: &[Leaf]) -> Vec<BuiltinValue> {
     leaves.iter().filter_map(|leaf| leaf.io.builtin).collect()
 }
 
-pub(super) fn varyings(
-    module: &sem::Module,
-    leaves: &[Leaf],
-    budget: &mut Budget,
-) -> Result<Vec<Varying>> {
+fn varyings(module: &sem::Module, leaves: &[Leaf], budget: &mut Budget) -> Result<Vec<Varying>> {
     let mut varyings = Vec::new();
     for varying in leaves.iter().filter_map(|leaf| varying(module, leaf)) {
         budget.spend(cost::VARYING + varying.name.as_deref().map_or(0, cost::of_text))?;

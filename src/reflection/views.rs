@@ -64,7 +64,7 @@ impl Views {
         };
         function.walk_exprs_using(Uses::BUILTIN | Uses::CALL, |_, expr| match expr.kind {
             ExprKind::Builtin { builtin: Builtin::BufferView | Builtin::BufferArrayView, args } => {
-                add_view(exprs[args][0], least_size(&module.types, expr.ty.store()));
+                add_view(exprs[args][0], module.types.least_size_of(expr.ty.store()));
             }
             ExprKind::Call { function: callee, args } => {
                 let callee = &self.of_function[index_of(callee)];
@@ -76,13 +76,5 @@ impl Views {
             _ => {}
         });
         Summary { of_globals: self.sets.add(of_globals, of_callees), of_params }
-    }
-}
-
-/// The specification's MinTypeSize.
-fn least_size(types: &sem::Types, ty: sem::TypeId) -> u32 {
-    match types.runtime_array(ty) {
-        Some((start, element)) => start.saturating_add(types.stride_of(element)),
-        None => types.size_of(ty),
     }
 }

@@ -127,9 +127,7 @@ impl Generator {
 
     fn convert(&mut self, ty: &Type, depth: u32) -> Expr {
         let target = ty.scalar().unwrap();
-        let mut sources = vec![Scalar::Bool, Scalar::I32, Scalar::U32, Scalar::F32];
-        // Printed WGSL has `v[i]` for `vec3u(v)[i]`, which loads later than the source does.
-        sources.retain(|&source| source != target || ty.scalar_count() == 1);
+        let sources = [Scalar::Bool, Scalar::I32, Scalar::U32, Scalar::F32];
         let source = self.pick(&sources);
         let source_type = ty.with_scalar(source);
         let operand = self.expr(&source_type, depth);

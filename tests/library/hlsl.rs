@@ -60,7 +60,7 @@ fn the_host_can_place_the_constants() {
     let json =
         r#"{"hlsl": {"constants": {"group": 0, "binding": 7}, "first_instance_offset": 36}}"#;
     let text = translate(DRAW, json).unwrap().text;
-    assert!(text.contains("register(b7, space0)") && text.contains("[2u].y"), "{text}");
+    assert!(text.contains("register(b7, space0)") && text.contains("row2.y"), "{text}");
     let text = translate(DRAW, r#"{"hlsl": {"add_first_indices": false}}"#).unwrap().text;
     assert!(text.contains("uint i : SV_InstanceID"), "{text}");
 
@@ -94,7 +94,7 @@ void main() {
     discard;
 }
 "#;
-    assert_eq!(text, expected);
+    assert!(text.ends_with(expected), "{text}");
 }
 
 #[test]

@@ -53,6 +53,12 @@ const CATALOG: &[NamedTransform] = &[
     named("substitute_overrides", "Replace overrides with their defaults", |module| {
         SubstituteOverrides { values: &Default::default() }.apply(module)
     }),
+    named("fold_constants", "Evaluate operations on constants", |module| {
+        FoldConstants.apply(module)
+    }),
+    named("remove_dead_branches", "Remove what constant conditions skip", |module| {
+        RemoveDeadBranches.apply(module)
+    }),
     named("sample_level_zero", "Sample level 0 outside fragment shaders", |module| {
         SampleLevelZero.apply(module)
     }),
@@ -69,6 +75,9 @@ const CATALOG: &[NamedTransform] = &[
     named("clamp_indices", "Keep indices in range", |module| ClampIndices::default().apply(module)),
     named("clamp_texture_accesses", "Keep texel coordinates and levels in range", |module| {
         ClampTextureAccesses.apply(module)
+    }),
+    named("clamp_subgroup_lanes", "Keep shuffles within the subgroup", |module| {
+        ClampSubgroupLanes.apply(module)
     }),
     named("bound_loops", "Make every loop end", |module| BoundLoops::default().apply(module)),
     named("expand_swizzle_assignments", "Assign to swizzles by component", |module| {
@@ -90,6 +99,12 @@ const CATALOG: &[NamedTransform] = &[
     named("compute_linear_indices", "Compute the linear compute indices from ids", |module| {
         ComputeLinearIndices.apply(module)
     }),
+    named("center_sample_position", "Keep position at the pixel's centre", |module| {
+        CenterSamplePosition.apply(module)
+    }),
+    named("saturate_frag_depth", "Keep frag_depth between 0 and 1", |module| {
+        SaturateFragDepth.apply(module)
+    }),
     named("emulate_discard", "Run on as a helper after discard", |module| {
         EmulateDiscard.apply(module)
     }),
@@ -98,6 +113,9 @@ const CATALOG: &[NamedTransform] = &[
     }),
     named("inline_pointer_lets", "Remove lets of pointers, textures and samplers", |module| {
         InlinePointerLets.apply(module)
+    }),
+    named("specialize_handle_parameters", "Clone functions by texture and sampler", |module| {
+        SpecializeHandleParameters::default().apply(module)
     }),
     named("specialize_pointer_parameters", "Clone functions by pointer argument", |module| {
         CheckBufferViews::default().apply(module)?;
@@ -125,8 +143,14 @@ const CATALOG: &[NamedTransform] = &[
     named("initialize_on_entry", "Set private structs and arrays in entry points", |module| {
         InitializeOnEntry.apply(module)
     }),
+    named("split_deep_expressions", "Move parts of very deep expressions into lets", |module| {
+        SplitDeepExpressions.apply(module)
+    }),
     named("sequence_expressions", "Make the order of evaluation explicit", |module| {
         SequenceExpressions::default().apply(module)
+    }),
+    named("protect_copies", "Keep DXC from dropping copies of structs and arrays", |module| {
+        ProtectCopies.apply(module)
     }),
     named("simplify_loops", "Leave only the loops that C has", |module| {
         SimplifyLoops.apply(module)

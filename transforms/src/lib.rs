@@ -5,16 +5,22 @@
 
 mod budget;
 mod catalog;
+mod contract;
+mod host_value;
 pub mod kit;
 pub mod limits;
+#[doc(hidden)]
+pub mod lowering;
 mod passes;
 mod pipeline;
 mod verify;
-pub mod video;
 
 pub use budget::Budget;
 pub use catalog::NamedTransform;
+pub use contract::{Contract, Guarantees};
+pub use host_value::{HostValue, Meaning};
 pub use passes::*;
+
 pub use pipeline::{Observer, Pipeline, Step, Transform};
 pub use smalt_lang::Diagnostic;
 pub use smalt_resolver::sem;

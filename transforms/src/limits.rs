@@ -1,36 +1,12 @@
-//! How much code a transform may make. A few lines of WGSL can ask for millions.
+//! What a translation may come to, beside its [`Budget`](crate::Budget) of work.
 
 use smalt_lang::limits::PARAMETERS;
 
-use crate::sem::{Function, Module, Span};
+use crate::sem::{Function, Module};
 use crate::{Diagnostic, Result};
 
-/// Functions that one transform may clone.
-pub const CLONES: usize = 16_384;
-/// Expressions and statements in all the clones that one transform makes.
-pub const CLONED_NODES: usize = 1 << 20;
-/// Separate accesses that one transform may split whole structs and arrays into.
-pub const SPLIT_ACCESSES: usize = 1 << 17;
-
-/// Counts accesses against [`SPLIT_ACCESSES`].
-#[derive(Default)]
-pub(crate) struct AccessBudget {
-    spent: usize,
-}
-
-impl AccessBudget {
-    pub(crate) fn spend(&mut self, span: Span) -> Result {
-        self.spent += 1;
-        if self.spent <= SPLIT_ACCESSES {
-            return Ok(());
-        }
-        let message = format!(
-            "copying or zeroing whole structs takes more than the limit of {SPLIT_ACCESSES} \
-             separate memory accesses"
-        );
-        Err(Diagnostic::error(span, message))
-    }
-}
+/// Bytes of immediate data, with the values that the host supplies.
+pub const IMMEDIATE_BYTES: u32 = 4096;
 
 /// Refuses a function that a transform has given too many parameters.
 pub(crate) fn check_parameter_count(module: &Module, function: &Function) -> Result {

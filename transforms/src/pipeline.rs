@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::sem::Module;
-use crate::{Result, verify};
+use crate::{Contract, Diagnostic, Guarantees, Result, verify};
 
 /// A rewrite of a module. The type's fields are its options.
 pub trait Transform {
@@ -12,6 +12,11 @@ pub trait Transform {
 
     /// Its name in messages and on the command line, in `snake_case`.
     fn name(&self) -> &'static str;
+
+    /// What it needs of the transforms before it, and what it leaves true.
+    fn contract(&self) -> Contract {
+        Contract::default()
+    }
 
     /// Rewrites `module` in place. After an error the module is of no further use.
     fn apply(&self, module: &mut Module) -> Result<Self::Output>;
@@ -41,30 +46,41 @@ impl<F: FnMut(Step<'_>)> Observer for F {
     }
 }
 
-/// A module on its way through transforms. Debug builds [`verify`] it after each one.
+/// A module on its way through transforms. It refuses an order that breaks a [`Contract`], and
+/// debug builds [`verify`] the module after each step.
 pub struct Pipeline<'a> {
     module: Module,
+    guarantees: Guarantees,
     observer: Option<&'a mut dyn Observer>,
 }
 
 impl<'a> Pipeline<'a> {
     /// Starts from `module`.
     pub fn new(module: Module, observer: Option<&'a mut dyn Observer>) -> Self {
-        Pipeline { module, observer }
+        Pipeline { module, guarantees: Guarantees::empty(), observer }
     }
 
     /// Applies one transform.
     pub fn run<T: Transform + ?Sized>(&mut self, transform: &T) -> Result<T::Output> {
-        // Some platforms have no clock, so it is read only on request.
-        let start = self.observer.is_some().then(Instant::now);
-        let output = transform.apply(&mut self.module)?;
-        self.finish_step(transform.name(), start)?;
-        Ok(output)
+        self.run_checking(transform, |module| match cfg!(debug_assertions) {
+            true => verify(module),
+            false => Ok(()),
+        })
     }
 
-    /// Applies a transform if `wanted`.
-    pub fn run_if(&mut self, wanted: bool, transform: &impl Transform<Output = ()>) -> Result {
-        if wanted { self.run(transform) } else { Ok(()) }
+    /// Applies a transform that is not Smalt's own. In every build, what it leaves must be well
+    /// formed and keep WGSL's rules for stages, bindings and constants. With `has_register_classes`,
+    /// only resources of one class can clash.
+    #[doc(hidden)]
+    pub fn run_untrusted<T: Transform + ?Sized>(
+        &mut self,
+        transform: &T,
+        has_register_classes: bool,
+    ) -> Result<T::Output> {
+        self.run_checking(transform, |module| {
+            verify(module)?;
+            crate::passes::check_rules(module, has_register_classes)
+        })
     }
 
     /// Applies a list of transforms in order.
@@ -82,17 +98,28 @@ impl<'a> Pipeline<'a> {
         self.module
     }
 
-    fn finish_step(&mut self, name: &'static str, start: Option<Instant>) -> Result {
+    #[inline]
+    fn run_checking<T: Transform + ?Sized>(
+        &mut self,
+        transform: &T,
+        check: impl FnOnce(&Module) -> Result,
+    ) -> Result<T::Output> {
+        let name = transform.name();
+        self.guarantees = transform.contract().admit(name, &self.module, self.guarantees)?;
+        // Some platforms have no clock, so it is read only on request.
+        let start = self.observer.is_some().then(Instant::now);
+        let output = transform.apply(&mut self.module)?;
         let elapsed = start.map(|start| start.elapsed()).unwrap_or_default();
-        if cfg!(debug_assertions) {
-            verify(&self.module).map_err(|mut error| {
-                error.message = format!("after `{name}`, {}", error.message);
-                error
-            })?;
-        }
+        check(&self.module).map_err(|error| blame(name, error))?;
         if let Some(observer) = &mut self.observer {
             observer.step(Step { name, module: &self.module, elapsed });
         }
-        Ok(())
+        Ok(output)
     }
+}
+
+#[cold]
+fn blame(transform: &str, mut error: Diagnostic) -> Diagnostic {
+    error.message = format!("after `{transform}`, {}", error.message);
+    error
 }

@@ -185,7 +185,8 @@ impl<'a> Verifier<'a> {
                 let ty = value.map_or(Ok(TypeId::VOID), |value| self.expression(value))?;
                 require(ty == function.result, "a `return` has the wrong type", span)
             }
-            _ => Ok(()),
+            Stmt::Loop(_) | Stmt::Block(_) | Stmt::Discard => Ok(()),
+            _ => require(false, "the verifier does not know this kind of statement", span),
         }
     }
 
@@ -215,6 +216,11 @@ impl<'a> Verifier<'a> {
         let mut within = Uses::empty();
         exprs.for_each_operand(id, |operand| within |= exprs.uses_of(operand));
         require(exprs.uses_of(id).contains(within), "a search would miss an operand", span)?;
+        let is_summarised = self.function.is_none_or(|function| match kind {
+            ExprKind::Builtin { builtin, .. } if !function.may_call(builtin) => false,
+            _ => (function.uses() & exprs.uses_of(id)).contains(uses_of_kind(exprs, id)),
+        });
+        require(is_summarised, "a search would miss an expression", span)?;
         require(!module.types.has(ty, Traits::HAS_ABSTRACT), "a type is abstract", span)?;
         let reference = |id: ExprId| Some(exprs.ty(id)).filter(|ty| ty.is_reference());
         let pointer = |id: ExprId| Some(exprs.ty(id)).filter(|ty| ty.is_pointer());
@@ -267,7 +273,7 @@ impl<'a> Verifier<'a> {
             ExprKind::Builtin { builtin, args } => {
                 (self.builtin_type(builtin, ty, &exprs[args]), "a builtin call is mistyped")
             }
-            _ => (Some(ty), ""),
+            _ => (None, "the verifier does not know this kind of expression"),
         };
         require(expected == Some(ty), otherwise, span)
     }
@@ -342,4 +348,21 @@ fn is_writable(ty: TypeId) -> bool {
 
 fn is_index(ty: TypeId) -> bool {
     matches!(ty, TypeId::I32 | TypeId::U32)
+}
+
+/// What a search relies on a node's [`Uses`] to hold.
+fn uses_of_kind(exprs: &Exprs, id: ExprId) -> Uses {
+    match exprs[id].kind {
+        ExprKind::Global(_) => Uses::GLOBAL,
+        ExprKind::Override(_) => Uses::OVERRIDE,
+        ExprKind::Call { .. } => Uses::CALL,
+        ExprKind::Builtin { .. } => Uses::BUILTIN,
+        ExprKind::AddressOf(_) | ExprKind::Deref(_) => Uses::POINTER,
+        ExprKind::Index { index, .. } if exprs.constant(index).is_none() => Uses::DYNAMIC_INDEX,
+        ExprKind::Binary { op, .. } if op.is_shift() => Uses::SHIFT,
+        ExprKind::Binary { op, .. } if op.is_division() && exprs.ty(id).is_integer() => {
+            Uses::DIVISION
+        }
+        _ => Uses::empty(),
+    }
 }

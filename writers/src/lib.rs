@@ -1,16 +1,25 @@
-//! Smalt's SPIR-V, HLSL and WGSL writers.
+//! Smalt's writers: each target's profile and its printer.
+
+// A build with few targets leaves some of what the targets share unused.
+#![cfg_attr(not(all(feature = "spirv", feature = "hlsl")), allow(dead_code))]
 
 #[cfg(feature = "hlsl")]
+mod c_like;
+#[cfg(feature = "hlsl")]
 pub mod hlsl;
+mod layout;
 mod names;
+pub mod options;
+mod prepare;
+pub mod requirements;
+#[cfg(feature = "spirv")]
+pub mod spirv;
+mod target;
 pub mod testing;
 mod text;
 pub mod wgsl;
 
-mod options;
-mod prepare;
-#[cfg(feature = "spirv")]
-pub mod spirv;
-
-pub use options::{Options, Safety};
-pub use prepare::{Output, Prepared, Request, Source, Target, prepare};
+pub use options::{Api, Device, Options, Platform, Vendor};
+pub use prepare::{Prepared, Request, Source, prepare};
+pub use requirements::Requirements;
+pub use target::{Code, Output, Target, write};

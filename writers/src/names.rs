@@ -18,7 +18,7 @@ pub(crate) enum Word {
     Predeclared,
     /// Nothing may have this name.
     Keyword,
-    /// It is not an identifier, even with a suffix.
+    /// It is not an identifier, even with a suffix, as when it starts with a reserved prefix.
     Illegal,
 }
 
@@ -28,6 +28,8 @@ struct Slot {
     is_taken: bool,
     /// The last struct that has a member of this name.
     owner: u32,
+    /// For a hint, the last name that it gave to a member of that struct.
+    last_member: Option<Symbol>,
     /// For a hint, the last substitute that was given for it in the open scopes.
     last_substitute: Option<Symbol>,
     /// The substitute to try after this name.
@@ -87,7 +89,6 @@ impl Namer {
     }
 
     /// Keeps a name from struct members too.
-    #[cfg(feature = "hlsl")]
     pub(crate) fn forbid(&mut self, name: Symbol) {
         self.slots[name.index()].word = Some(Word::Keyword);
     }
@@ -115,11 +116,15 @@ impl Namer {
     /// Names one more member of the struct whose members were named last.
     pub(crate) fn member(&mut self, hint: Symbol) -> Symbol {
         let hint = self.legal(hint);
-        let mut name = hint;
+        let Slot { owner, last_member, .. } = self.slots[hint.index()];
+        let mut name = last_member.filter(|_| owner == self.structs).unwrap_or(hint);
         while self.slots[name.index()].owner == self.structs || self.word(name) == Word::Keyword {
             name = self.successor(hint, name);
         }
+        self.slots[hint.index()].owner = self.structs;
+        self.slots[hint.index()].last_member = Some(name);
         self.slots[name.index()].owner = self.structs;
+        self.slots[name.index()].last_member = Some(name);
         name
     }
 
@@ -171,16 +176,27 @@ impl Namer {
             return hint;
         }
         let mut text = String::new();
-        for character in self.names[hint].trim_start_matches('_').chars() {
+        for character in self.names[hint].trim_matches('_').chars() {
             match character {
+                // Two underscores in a row are reserved in C++ and in GLSL.
+                '_' if text.ends_with('_') => {}
                 'a'..='z' | 'A'..='Z' | '0'..='9' | '_' => text.push(character),
                 _ => _ = write!(text, "u{:04x}", u32::from(character)),
             }
         }
-        if !text.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        let starts_well = text.starts_with(|first: char| first.is_ascii_alphabetic());
+        if !starts_well
+            || (self.classify)(&text) == Word::Illegal
+            || (self.classify)(&format!("{text}_1")) == Word::Illegal
+        {
             text.insert(0, 'v');
         }
         self.hint(&text)
+    }
+
+    /// Whether another hint has this name as a substitute already.
+    fn is_in_a_chain(&self, name: Symbol) -> bool {
+        self.slots[name.index()].number != 0
     }
 
     /// The substitute for `hint` that follows `name`: `x_1` after `x`, `x_2` after `x_1`.
@@ -191,9 +207,13 @@ impl Namer {
         }
         let successor = loop {
             number += 1;
-            let text = [&self.names[hint], "_", itoa::Buffer::new().format(number)].concat();
+            let mut text = [&self.names[hint], "_", itoa::Buffer::new().format(number)].concat();
+            // A suffix can complete what is reserved: `gl` and `x_` are fine, but not with `_1`.
+            if (self.classify)(&text) == Word::Illegal {
+                text = format!("v{}_{number}", self.names[hint].trim_end_matches('_'));
+            }
             let candidate = self.hint(&text);
-            if candidate.index() >= self.own_names {
+            if candidate.index() >= self.own_names && !self.is_in_a_chain(candidate) {
                 break candidate;
             }
         };
@@ -221,7 +241,9 @@ mod tests {
         own.iter().for_each(|name| _ = names.intern(name));
         Namer::new(&names, |word| match word {
             "int" => Word::Keyword,
-            _ if !word.is_ascii() => Word::Illegal,
+            _ if !word.is_ascii() || word.starts_with("gl_") || word.contains("__") => {
+                Word::Illegal
+            }
             _ => Word::Free,
         })
     }
@@ -256,6 +278,14 @@ mod tests {
         let mut namer = namer(&[&long[0], &long[1]]);
         let start = "x".repeat(NAME_BYTES / 2);
         assert_eq!(long.map(|hint| declare(&mut namer, &hint)), [start.clone(), start + "_1"]);
+    }
+
+    #[test]
+    fn no_name_has_a_reserved_prefix_or_two_underscores() {
+        let hints = ["gl_Position", "gl", "gl", "x_", "x_", "a__b"];
+        let mut namer = namer(&hints);
+        let names = hints.map(|hint| declare(&mut namer, hint));
+        assert_eq!(names, ["vgl_Position", "gl", "vgl_1", "x_", "vx_1", "a_b"]);
     }
 
     #[test]

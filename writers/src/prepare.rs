@@ -3,25 +3,16 @@
 use std::borrow::Cow;
 
 use smalt_resolver::{ImplicitLod, OverrideValues};
-use smalt_transforms::sem::{Extension, FunctionId, Module};
+use smalt_transforms::limits::IMMEDIATE_BYTES;
+use smalt_transforms::sem::{AddressSpace, Extension, FunctionId, Module};
 use smalt_transforms::{
-    BindLiteralSamplers, BuiltinsToVaryings, ConvertedBuiltin, ExpandExternalTextures,
+    BindLiteralSamplers, BuiltinsToVaryings, ConvertedBuiltin, Diagnostic, ExpandExternalTextures,
     ExternalTexturePlanes, FlipY, Observer, Pipeline, RemapBindings, RemoveUnused,
-    RenameEntryPoint, Result, SampleLevelZero, SubstituteOverrides,
+    RenameEntryPoint, Result, SampleLevelZero, SubstituteOverrides, Transform,
 };
 
-use crate::Options;
-
-/// A language to translate to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Target {
-    /// SPIR-V for Vulkan.
-    Spirv,
-    /// HLSL for Direct3D 12.
-    Hlsl,
-    /// WGSL, with only the transforms that the request asks for.
-    Wgsl,
-}
+use crate::layout::Occupied;
+use crate::{Options, Target};
 
 /// What to translate, and how.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +21,8 @@ pub struct Request<'a> {
     pub target: Target,
     /// The only entry point to translate. With none, the output holds them all.
     pub entry_point: Option<FunctionId>,
+    /// The other stage of the same pipeline, in its own module.
+    pub other_stage: Option<(&'a Module, FunctionId)>,
     /// The values of overrides. With none, WGSL keeps its overrides, and the other targets use
     /// their defaults.
     pub overrides: Option<&'a OverrideValues>,
@@ -57,15 +50,40 @@ pub struct Prepared<'a> {
     pub external_textures: Vec<ExternalTexturePlanes>,
     /// The builtin inputs that have become varyings.
     pub converted_builtins: Vec<ConvertedBuiltin>,
+    /// What the whole source takes, with the entry points that the request leaves out.
+    occupied_by_source: Occupied,
 }
 
-/// What a writer makes.
-#[derive(Clone, Debug)]
-pub struct Output<T> {
-    /// The words or the text.
-    pub code: T,
-    /// Each entry point, with its name in the code.
-    pub entry_points: Vec<(FunctionId, String)>,
+impl Prepared<'_> {
+    /// The room that the constants must keep clear of, with what transforms have added by now.
+    pub(crate) fn occupied(&self) -> Occupied {
+        self.occupied_by_source.with(self.pipeline.module())
+    }
+
+    /// Makes the checks that every target but WGSL has made by now.
+    pub fn check_as_any_target(&self, options: &Options) -> Result {
+        let module = self.pipeline.module();
+        check_immediate_sizes(module)?;
+        if !module.extensions.contains(Extension::SmaltLiteralSamplers) {
+            return Ok(());
+        }
+        let (map, group) = (options.sampler_map.as_deref(), options.literal_sampler_group);
+        let mut used = RemoveUnused::default().extract(module);
+        BindLiteralSamplers::new(module, map, group).apply(&mut used)
+    }
+}
+
+fn check_immediate_sizes(module: &Module) -> Result {
+    for global in module.globals.values().filter(|global| global.space == AddressSpace::Immediate) {
+        let size = module.types.size_of(global.ty);
+        if size > IMMEDIATE_BYTES {
+            let message = format!(
+                "this immediate data has {size} bytes, and the limit is {IMMEDIATE_BYTES} bytes"
+            );
+            return Err(Diagnostic::error(global.span, message));
+        }
+    }
+    Ok(())
 }
 
 /// Runs the steps that every target starts with. Of a borrowed module, it copies only what the
@@ -82,32 +100,48 @@ pub fn prepare<'a>(
     let external_textures = plan_external_textures(&module, options, is_lowered);
     let literal_samplers = plan_literal_samplers(&module, options, target);
 
-    let remove_unused = RemoveUnused { entry_point };
+    let mut occupied_by_source = Occupied::default().with_source(&module, options);
+    if let Some((other, _)) = request.other_stage {
+        occupied_by_source = occupied_by_source.with_source(other, options);
+    }
+    let mut remove_unused = RemoveUnused::default();
+    remove_unused.entry_point = entry_point;
     let removes_unused = is_lowered || entry_point.is_some();
     let (module, must_remove) = match module {
         Cow::Borrowed(module) if removes_unused => (remove_unused.extract(module), false),
         module => (module.into_owned(), removes_unused),
     };
     let mut pipeline = Pipeline::new(module, observer);
-    pipeline.run_if(must_remove, &remove_unused)?;
-    if is_lowered || overrides.is_some() {
+    if must_remove {
+        pipeline.run(&remove_unused)?;
+    }
+    if is_lowered {
+        check_immediate_sizes(pipeline.module())?;
+    }
+    if is_lowered || overrides.is_some() || options.wgsl.safety {
         let defaults = OverrideValues::default();
         pipeline.run(&SubstituteOverrides { values: overrides.unwrap_or(&defaults) })?;
     }
-    pipeline.run_if(pipeline.module().implicit_lod == ImplicitLod::LevelZero, &SampleLevelZero)?;
+    if pipeline.module().implicit_lod == ImplicitLod::LevelZero {
+        pipeline.run(&SampleLevelZero)?;
+    }
     if let Some(transform) = &literal_samplers {
         pipeline.run(transform)?;
     }
-    let planes = external_textures.as_ref().map(|it| pipeline.run(it)).transpose()?;
+    let planes = external_textures.as_ref().map(|expand| pipeline.run(expand)).transpose()?;
     let converts = options.builtins_to_varyings != BuiltinsToVaryings::default();
     let converted = converts.then(|| pipeline.run(&options.builtins_to_varyings)).transpose()?;
-    pipeline.run_if(options.flip_y, &FlipY)?;
+    if options.flip_y {
+        pipeline.run(&FlipY)?;
+    }
 
     let adds_bindings = literal_samplers.is_some() || external_textures.is_some();
-    pipeline.run_if(
-        adds_bindings || !options.bindings.is_empty(),
-        &RemapBindings { moves: &options.bindings, has_register_classes: target == Target::Hlsl },
-    )?;
+    if adds_bindings || !options.bindings.is_empty() {
+        let mut remap = RemapBindings::default();
+        remap.moves = &options.bindings;
+        remap.has_register_classes = target.binding_rules().has_register_classes;
+        pipeline.run(&remap)?;
+    }
     if let Some(name) = &options.entry_point_name {
         pipeline.run(&RenameEntryPoint { name })?;
     }
@@ -115,6 +149,7 @@ pub fn prepare<'a>(
         pipeline,
         external_textures: planes.unwrap_or_default(),
         converted_builtins: converted.unwrap_or_default(),
+        occupied_by_source,
     })
 }
 
@@ -136,10 +171,11 @@ fn plan_literal_samplers(
     target: Target,
 ) -> Option<BindLiteralSamplers> {
     let (map, group) = (options.sampler_map.as_deref(), options.literal_sampler_group);
-    let is_wanted = target != Target::Wgsl || map.is_some() || group.is_some();
+    let rules = target.binding_rules();
+    let is_wanted =
+        (target != Target::Wgsl && !rules.declares_samplers) || map.is_some() || group.is_some();
     (is_wanted && module.extensions.contains(Extension::SmaltLiteralSamplers)).then(|| {
-        // Only Vulkan has samplers with unnormalized coordinates.
         BindLiteralSamplers::new(module, map, group)
-            .normalizing_coordinates(target != Target::Spirv)
+            .normalizing_coordinates(!rules.has_unnormalized_samplers)
     })
 }

@@ -16,7 +16,6 @@ pub(crate) struct Text {
 }
 
 /// Where a [`Text`] was, to go back to.
-#[cfg(feature = "hlsl")]
 pub(crate) struct Interruption {
     start: usize,
     depth: usize,
@@ -25,6 +24,19 @@ pub(crate) struct Interruption {
 impl Text {
     pub(crate) fn with_capacity(bytes: usize) -> Text {
         Text { buffer: String::with_capacity(bytes), depth: 0 }
+    }
+
+    /// Lines of text as `//` comments.
+    pub(crate) fn comment(lines: &impl fmt::Display) -> Text {
+        let mut plain = Text::with_capacity(256);
+        write!(plain, "{lines}");
+        let mut comment = Text::with_capacity(plain.buffer.len() + 64);
+        for line in plain.buffer.lines() {
+            comment.push("// ");
+            comment.push(line);
+            comment.push("\n");
+        }
+        comment
     }
 
     #[inline]
@@ -99,13 +111,11 @@ impl Text {
     }
 
     /// Starts text that is not indented, and that will be [moved](Self::move_since) elsewhere.
-    #[cfg(feature = "hlsl")]
     pub(crate) fn interrupt(&mut self) -> Interruption {
         Interruption { start: self.buffer.len(), depth: std::mem::take(&mut self.depth) }
     }
 
     /// Moves what has been written since an interruption to `other`, and goes on from there.
-    #[cfg(feature = "hlsl")]
     pub(crate) fn move_since(&mut self, interruption: Interruption, other: &mut Text) {
         other.push(&self.buffer[interruption.start..]);
         // Text that has lost some of its end must stay too long to be joined.
@@ -116,7 +126,6 @@ impl Text {
     }
 
     /// Ends the current line, if it has any text.
-    #[cfg(feature = "hlsl")]
     pub(crate) fn end_line(&mut self) {
         if !self.buffer.is_empty() && !self.buffer.ends_with('\n') {
             self.buffer.push('\n');

@@ -4,6 +4,7 @@ use crate::keywords::keywords;
 
 keywords! {
     /// A shader stage.
+    #[non_exhaustive]
     pub enum Stage {
         Vertex = "vertex",
         Fragment = "fragment",

@@ -74,6 +74,14 @@ impl Types {
         round_up(layout.size, layout.align)
     }
 
+    /// The fewest bytes that a view of type `ty` spans: the specification's MinTypeSize.
+    pub fn least_size_of(&self, ty: TypeId) -> u32 {
+        match self.runtime_array(ty) {
+            Some((start, element)) => start.saturating_add(self.stride_of(element)),
+            None => self.size_of(ty),
+        }
+    }
+
     /// The offset and element type of the runtime-sized array that `ty` is or ends with.
     pub fn runtime_array(&self, ty: TypeId) -> Option<(u32, TypeId)> {
         let last = self.as_struct(ty).and_then(|definition| definition.members.last());

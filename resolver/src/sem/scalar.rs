@@ -11,6 +11,7 @@ use crate::keywords::keywords;
 
 keywords! {
     /// A scalar type. The abstract ones appear only while resolving, never in a finished module.
+    #[non_exhaustive]
     pub enum Scalar {
         Bool = "bool",
         AbstractInt = "abstract-int",
@@ -105,6 +106,7 @@ impl Scalar {
 
 /// A scalar value. Floats are finite, and compare by their bits.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Literal {
     /// A `bool`.
     Bool(bool),

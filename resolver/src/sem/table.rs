@@ -99,6 +99,8 @@ impl<T> Table<T> {
     }
 }
 
+const MISSING: &str = "the declaration was removed, or is the function that an `Editor` has open: use `editor.function`, or ask before the edit";
+
 fn id_at<T>(index: usize) -> Idx<T> {
     Idx::from_raw(RawIdx::from_u32(index as u32))
 }
@@ -113,14 +115,15 @@ impl<T> Index<Idx<T>> for Table<T> {
     type Output = T;
 
     #[inline]
+    #[track_caller]
     fn index(&self, id: Idx<T>) -> &T {
-        self.get(id).expect("the declaration was removed")
+        self.get(id).expect(MISSING)
     }
 }
 
 impl<T> IndexMut<Idx<T>> for Table<T> {
     #[inline]
     fn index_mut(&mut self, id: Idx<T>) -> &mut T {
-        self.slots[index_of(id)].as_mut().expect("the declaration was removed")
+        self.slots[index_of(id)].as_mut().expect(MISSING)
     }
 }

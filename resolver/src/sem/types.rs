@@ -39,6 +39,7 @@ impl AddressSpace {
 
 keywords! {
     /// What may be done to memory or to a storage texture.
+    #[non_exhaustive]
     pub enum Access {
         Read = "read",
         Write = "write",
@@ -78,6 +79,7 @@ impl View {
 
 /// An array's element count, a buffer's size in bytes, or one dimension of a workgroup.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Count {
     /// Known now.
     Fixed(u32),

@@ -11,7 +11,7 @@ bitflags! {
     pub struct Uses: u32 {
         /// An index that is not a constant, or any index into memory that may be runtime-sized.
         const DYNAMIC_INDEX = 1 << 0;
-        /// `/` or `%` on integers, or any `/=` or `%=`.
+        /// `/` on integers, or any `%`, `/=` or `%=`.
         const DIVISION = 1 << 1;
         /// `<<` or `>>`, or their compound assignments.
         const SHIFT = 1 << 2;
@@ -53,6 +53,8 @@ bitflags! {
         const UNIFORM = 1 << 20;
         /// A load of a whole struct, array or matrix from memory that other invocations see.
         const COMPOSITE_LOAD = 1 << 21;
+        /// A load of a whole struct or array from the `function` or `private` address space.
+        const COPY = 1 << 22;
     }
 }
 
@@ -69,7 +71,10 @@ impl Uses {
                 use AddressSpace::{Function, Handle, Private};
                 let is_shared =
                     !matches!(exprs.ty(from).space(), Some(Function | Private | Handle));
-                of(from) | Uses::COMPOSITE_LOAD.when(is_shared)
+                let is_own = matches!(exprs.ty(from).space(), Some(Function | Private));
+                of(from)
+                    | Uses::COMPOSITE_LOAD.when(is_shared)
+                    | Uses::COPY.when(is_own && !expr.ty.is_matrix())
             }
             ExprKind::Load(only)
             | ExprKind::Member { base: only, .. }
@@ -85,7 +90,7 @@ impl Uses {
                 of(base) | of(index) | Uses::DYNAMIC_INDEX.when(is_dynamic)
             }
             ExprKind::Binary { op, left, right } => {
-                let is_float_division = op.is_division() && !expr.ty.is_integer();
+                let is_float_division = op == BinaryOp::Divide && !expr.ty.is_integer();
                 of(left) | of(right) | Uses::of_operator(op).when(!is_float_division)
             }
             ExprKind::Convert(only) => {

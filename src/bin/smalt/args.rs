@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
-use smalt::{Options, Request};
+use smalt::{Options, Request, Target};
 
 use crate::console::{Failure, printable};
 use crate::files;
@@ -71,6 +71,9 @@ pub struct TranslateArgs {
     pub message_format: MessageFormat,
     #[command(flatten)]
     pub options: OptionArgs,
+    /// Print what the output needs of the compiler, the device and the host on standard error
+    #[arg(long)]
+    pub requirements: bool,
     /// Apply a transform that `smalt transforms` lists; repeat for several, in order
     #[arg(long = "transform", value_name = "NAME", help_heading = "Transforms")]
     pub transforms: Vec<String>,
@@ -108,6 +111,9 @@ pub struct CheckArgs {
     /// WGSL files, folders to search for *.wgsl, or - for standard input
     #[arg(required = true, value_name = "FILE_OR_FOLDER", value_hint = ValueHint::AnyPath)]
     pub inputs: Vec<PathBuf>,
+    /// With --entry-point or --override, check by this format's own rules
+    #[arg(short, long)]
+    pub format: Option<Format>,
     /// How to show errors and warnings; json goes to standard output
     #[arg(long, value_name = "FORMAT", default_value = "human")]
     pub message_format: MessageFormat,
@@ -190,6 +196,14 @@ impl Format {
             Format::Spvasm => "spvasm",
             Format::Hlsl => "hlsl",
             Format::Wgsl => "wgsl",
+        }
+    }
+
+    pub fn target(self) -> Target {
+        match self {
+            Format::Spirv | Format::Spvasm => Target::Spirv,
+            Format::Hlsl => Target::Hlsl,
+            Format::Wgsl => Target::Wgsl,
         }
     }
 

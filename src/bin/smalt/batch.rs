@@ -10,7 +10,10 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use smalt::reflection::Reflection;
-use smalt::{Diagnostic, Error, Message, Module, Options, Output, Report, Request, Source, Span};
+use smalt::{
+    Code, Diagnostic, Error, Message, Module, Options, Output, Report, Request, Requirements,
+    Source, Span, Target,
+};
 use smalt_lang::limits::SOURCE_BYTES;
 
 use crate::console::{Failure, Status, json};
@@ -23,7 +26,10 @@ const LONGEST_JOB: usize = 4 * SOURCE_BYTES;
 #[serde(deny_unknown_fields, expecting = "a job: an object with `source` and `target`")]
 struct Job<'a> {
     source: String,
-    target: Target,
+    target: Goal,
+    /// For `check`, the language whose rules count.
+    check_for: Option<Target>,
+    other_stage: Option<OtherStage>,
     path: Option<String>,
     entry_point: Option<String>,
     /// These two stay text until they are checked, since a tree of values can be far larger.
@@ -35,13 +41,36 @@ struct Job<'a> {
     id: Option<Box<RawValue>>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct OtherStage {
+    /// With none, it is in the job's own source.
+    source: Option<String>,
+    entry_point: String,
+}
+
+impl OtherStage {
+    fn check(&self, job: &Job, options: &Options) -> Result<(Module, &str), Error> {
+        let source = self.source.as_ref().unwrap_or(&job.source);
+        Ok((Module::with_options(source, options)?, &self.entry_point))
+    }
+}
+
+/// The target of a job: `check`, or a language.
 #[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Target {
-    Check,
-    Spirv,
-    Hlsl,
-    Wgsl,
+#[serde(try_from = "String")]
+struct Goal(Option<Target>);
+
+impl TryFrom<String> for Goal {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Goal, String> {
+        if name == "check" {
+            return Ok(Goal(None));
+        }
+        let target = serde_json::from_value(name.into());
+        target.map(Goal).map_err(|error| format!("{error}, or `check`"))
+    }
 }
 
 #[derive(Default, Serialize)]
@@ -58,8 +87,11 @@ struct Reply {
     entry_point: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     entry_points: Vec<String>,
+    /// The fields that only one language has.
     #[serde(flatten)]
-    hlsl: Option<smalt::hlsl::Requirements>,
+    own_fields: Option<serde_json::Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    requirements: Option<Requirements>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reflection: Option<Reflection>,
 }
@@ -73,17 +105,34 @@ impl Reply {
         Reply::failure(&Diagnostic::error(Span::NONE, message).into())
     }
 
-    /// A reply with all of `output` but its code.
-    fn success<Code>(output: Output<Code>) -> (Reply, Code) {
-        let reply = Reply {
+    /// A reply with all of `output` but its code and its requirements.
+    fn checked<T>(output: Output<T>) -> Reply {
+        Reply {
             ok: true,
             diagnostics: output.warnings.messages(),
             entry_point: output.entry_point().map(str::to_owned),
             entry_points: output.entry_points,
             reflection: output.reflection,
             ..Reply::default()
-        };
-        (reply, output.code)
+        }
+    }
+
+    fn translated(output: Output<Code>) -> Reply {
+        let text = output.code.text().map(str::to_owned);
+        Reply {
+            spirv: text.is_none().then(|| BASE64.encode(output.code.to_bytes())),
+            text,
+            own_fields: own_fields(&output.code),
+            requirements: Some(output.requirements.clone()),
+            ..Reply::checked(output)
+        }
+    }
+}
+
+fn own_fields(code: &Code) -> Option<serde_json::Value> {
+    match code {
+        Code::Hlsl(hlsl) => Some(serde_json::json!(hlsl.requirements)),
+        _ => None,
     }
 }
 
@@ -153,9 +202,17 @@ fn malformed(line: &str, error: &serde_json::Error) -> Reply {
 fn run_job(job: &Job) -> Result<Reply, String> {
     let options = job.options.map(|json| options::from_json(json.get()));
     let options = options.transpose()?.unwrap_or_default();
+    let other_stage =
+        match job.other_stage.as_ref().map(|stage| stage.check(job, &options)).transpose() {
+            Ok(checked) => checked,
+            Err(error) => return Ok(Reply::failure(&error)),
+        };
     let mut request = Request::new().options(&options).reflect(job.reflect == Some(true));
     if let Some(name) = &job.entry_point {
         request = request.entry_point(name);
+    }
+    if let Some((module, entry_point)) = &other_stage {
+        request = request.other_stage(module, entry_point);
     }
     for (name, value) in job.overrides.iter().flatten() {
         let value = match value.get() {
@@ -172,31 +229,23 @@ fn run_job(job: &Job) -> Result<Reply, String> {
 fn translate(job: &Job, request: Request<'_>, options: &Options) -> Result<Reply, Error> {
     let source = Source::from(&job.source);
     let source = job.path.as_ref().map_or(source, |path| Source::new(path, &job.source));
-    Ok(match job.target {
-        Target::Check => {
-            let module = Module::with_options(source, options)?;
-            let has_overrides = job.overrides.as_ref().is_some_and(|values| !values.is_empty());
-            if job.entry_point.is_some() || has_overrides {
-                Reply::success(module.check_pipeline(request)?).0
-            } else {
-                let reflection = (job.reflect == Some(true)).then(|| module.try_reflect());
-                let reflection = reflection.transpose()?;
-                let diagnostics = module.warnings().messages();
-                Reply { ok: true, diagnostics, reflection, ..Reply::default() }
-            }
-        }
-        Target::Spirv => {
-            let output = smalt::to_spirv(source, request)?;
-            Reply { spirv: Some(BASE64.encode(output.to_bytes())), ..Reply::success(output).0 }
-        }
-        Target::Hlsl => {
-            let (reply, code) = Reply::success(smalt::to_hlsl(source, request)?);
-            Reply { text: Some(code.text), hlsl: Some(code.requirements), ..reply }
-        }
-        Target::Wgsl => {
-            let (reply, text) = Reply::success(smalt::to_wgsl(source, request)?);
-            Reply { text: Some(text), ..reply }
-        }
+    if let Goal(Some(target)) = job.target {
+        return Ok(Reply::translated(smalt::translate(source, target, request)?));
+    }
+    let module = Module::with_options(source, options)?;
+    let has_overrides = job.overrides.as_ref().is_some_and(|values| !values.is_empty());
+    if job.entry_point.is_some() || has_overrides {
+        return Ok(match job.check_for {
+            Some(target) => Reply::checked(module.translate(target, request)?),
+            None => Reply::checked(module.check_pipeline(request)?),
+        });
+    }
+    let reflection = (job.reflect == Some(true)).then(|| module.try_reflect()).transpose()?;
+    Ok(Reply {
+        ok: true,
+        diagnostics: module.warnings().messages(),
+        reflection,
+        ..Reply::default()
     })
 }
 

@@ -34,7 +34,11 @@ fn check<'a>(input: &'a Input, args: &CheckArgs, options: &Options) -> Log<'a> {
             let checked = Module::with_options(Source::new(&name, &text), options);
             let warnings = checked.and_then(|module| {
                 if !args.pipeline.is_empty() {
-                    module.check_pipeline(args.pipeline.request(options))?;
+                    let request = args.pipeline.request(options);
+                    match args.format {
+                        Some(format) => _ = module.translate(format.target(), request)?,
+                        None => _ = module.check_pipeline(request)?,
+                    }
                 }
                 Ok(module.warnings())
             });

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::{Deserializer, IgnoredAny};
 use serde_json::{Map, Value, json};
-use smalt::Options;
+use smalt::{Device, Options, Safety};
 
 use crate::console::Failure;
 use crate::files;
@@ -45,6 +45,9 @@ pub struct OptionArgs {
     /// The only extensions that shaders may use, separated by commas [default: all]
     #[arg(long, value_name = "NAMES")]
     extensions: Option<String>,
+    /// Work around the faults of this GPU and driver, such as intel:gen-9 or "amd::Mesa 25.1"
+    #[arg(long, value_name = "VENDOR[:ARCHITECTURE[:DRIVER_VERSION]]")]
+    device: Option<Device>,
     /// The SPIR-V version [default: 1.3]
     #[arg(long, value_name = "VERSION", value_parser = ["1.3", "1.4", "1.5", "1.6"])]
     spirv_version: Option<String>,
@@ -72,6 +75,12 @@ impl OptionArgs {
         typed(&tree).map_err(Failure)
     }
 
+    /// Whether the user has said anything about the safety checks.
+    pub fn sets_safety(&self, loaded: &Options) -> bool {
+        loaded.safety != Safety::default()
+            || self.settings.iter().any(|(key, _)| key.starts_with("safety"))
+    }
+
     /// The options that the flags stand for.
     fn flags(&self) -> impl Iterator<Item = (&str, Value)> {
         let names = |list: &String| {
@@ -87,6 +96,7 @@ impl OptionArgs {
             ("entry_point_name", self.entry_point_name.clone().map(Value::from)),
             ("implicit_lod", self.implicit_lod.clone().map(Value::from)),
             ("extensions", self.extensions.as_ref().map(names)),
+            ("device", self.device.as_ref().map(|device| json!(device))),
             ("spirv.version", self.spirv_version.clone().map(Value::from)),
             ("hlsl.version", self.hlsl_version.map(Value::from)),
             ("safety.clamp_indices", off.clone()),

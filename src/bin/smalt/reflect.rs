@@ -36,8 +36,8 @@ fn reflect(
     Ok(match (args.format, &args.pipeline.entry_point) {
         (None, None) if is_plain => Some(module.try_reflect()?),
         (None, Some(name)) if is_plain => Some(module.reflect_entry_point(name)?),
-        (None | Some(Format::Spirv | Format::Spvasm), _) => module.to_spirv(request)?.reflection,
-        (Some(Format::Hlsl), _) => module.to_hlsl(request)?.reflection,
-        (Some(Format::Wgsl), _) => module.to_wgsl(request)?.reflection,
+        (format, _) => {
+            module.translate(format.unwrap_or(Format::Spirv).target(), request)?.reflection
+        }
     })
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use smalt::transforms::{NamedTransform, Observer, Step};
-use smalt::{Error, Module, Options, Request, Source};
+use smalt::{Error, Module, Options, Output, Request, Source};
 
 use crate::args::{Format, TranslateArgs};
 use crate::console::{self, Failure, Log, Status, printable};
@@ -33,6 +33,11 @@ pub fn run(args: &TranslateArgs) -> Result<Status, Failure> {
     args.check_first_word()?;
     let options = args.options.load()?;
     let format = format(args)?;
+    if format == Format::Wgsl && !options.wgsl.safety && args.options.sets_safety(&options) {
+        console::eprint(
+            "warning: `safety` does nothing to WGSL output, unless `wgsl.safety` is true\n",
+        );
+    }
     let transforms = transforms::named(&args.transforms, format)?;
     let settings = Settings { args, options, format, transforms };
     let jobs = match &args.out_dir {
@@ -123,36 +128,41 @@ fn translate(job: &Job, settings: &Settings, log: &mut Log) -> Result<(), Failur
         if args.print_steps || args.timings {
             request = request.observer(&mut trace);
         }
-        let bytes = write(&module, request, *format)?;
+        let output = write(&module, request, *format)?;
         trace.lap("write");
-        Ok((bytes, module.warnings()))
+        Ok((output, module.unmatched_options(options)))
     });
     log.text += &trace.listing;
     if args.timings {
         log.text += &trace.timings(&printable(&name));
     }
 
-    let (bytes, warnings) = match result {
+    let (output, unmatched) = match result {
         Ok(translated) => translated,
         Err(error) => {
             log.report(&error, &text);
             return Ok(());
         }
     };
-    log.report(&warnings, &text);
+    log.report(&output.warnings, &text);
+    log.report(&unmatched, &text);
+    if args.requirements {
+        _ = writeln!(log.text, "{}: {}", printable(&name), output.requirements);
+    }
     if let Some(folder) = job.output.parent().filter(|_| args.out_dir.is_some()) {
         std::fs::create_dir_all(folder).map_err(|error| Failure::file("create", folder, &error))?;
     }
-    job.destination.write(&job.output, &bytes)
+    job.destination.write(&job.output, &output.code)
 }
 
-fn write(module: &Module, request: Request<'_>, format: Format) -> Result<Vec<u8>, Error> {
-    Ok(match format {
-        Format::Spirv => module.to_spirv(request)?.to_bytes(),
-        Format::Spvasm => module.to_spirv(request)?.disassemble()?.into_bytes(),
-        Format::Hlsl => module.to_hlsl(request)?.code.text.into_bytes(),
-        Format::Wgsl => module.to_wgsl(request)?.code.into_bytes(),
-    })
+fn write(module: &Module, request: Request<'_>, format: Format) -> Result<Output<Vec<u8>>, Error> {
+    if format == Format::Spvasm {
+        let output = module.to_spirv(request)?;
+        let text = output.disassemble()?;
+        let header = output.requirements.to_string().replace('\n', "\n; ");
+        return Ok(output.map(|_| format!("; {header}\n{text}").into_bytes()));
+    }
+    Ok(module.translate(format.target(), request)?.map(|code| code.to_bytes()))
 }
 
 /// Follows a translation, for `--timings` and `--print-steps`.

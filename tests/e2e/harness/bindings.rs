@@ -82,6 +82,7 @@ fn entries(test: &Test, stages: &[&Compiled], counts: Counts) -> BTreeMap<Bindin
             Stage::Vertex => ShaderStages::VERTEX,
             Stage::Fragment => ShaderStages::FRAGMENT,
             Stage::Compute => ShaderStages::COMPUTE,
+            other => unimplemented!("this host does not know {other:?}"),
         };
         for resource in &stage.interface.resources {
             let point = resource.binding.expect("a translated resource has a binding");
@@ -167,6 +168,7 @@ fn texture(kind: ResourceKind, texture: wgpu::Texture) -> Entry {
                 SampleType::Depth => wgpu::TextureSampleType::Depth,
                 SampleType::Sint => wgpu::TextureSampleType::Sint,
                 SampleType::Uint => wgpu::TextureSampleType::Uint,
+                other => unimplemented!("this host does not know {other:?}"),
             };
             let view_dimension = view_dimension(dimension);
             (BindingType::Texture { sample_type, view_dimension, multisampled }, view_dimension)
@@ -176,6 +178,7 @@ fn texture(kind: ResourceKind, texture: wgpu::Texture) -> Entry {
                 Access::Read => wgpu::StorageTextureAccess::ReadOnly,
                 Access::Write => wgpu::StorageTextureAccess::WriteOnly,
                 Access::ReadWrite => wgpu::StorageTextureAccess::ReadWrite,
+                other => unimplemented!("this host does not know {other:?}"),
             };
             let (format, view_dimension) = (texture.format(), view_dimension(dimension));
             (BindingType::StorageTexture { access, format, view_dimension }, view_dimension)

@@ -19,7 +19,8 @@ pub type Arguments = SmallVec<[ExprId; 8]>;
 /// Index it with an [`ExprId`] or a [`StmtId`]. New statements go in at a cursor, which starts at
 /// the end of the body. A new expression must be given exactly one parent.
 ///
-/// The builder methods work out types, and panic on operands that WGSL would refuse.
+/// The builder methods work out types, and panic at the caller's line, with the types that they
+/// got, on operands that WGSL would refuse.
 pub struct Editor<'m> {
     /// The rest of the module.
     pub module: &'m mut Module,
@@ -49,6 +50,7 @@ pub(super) struct Cursor {
 
 impl Editor<'_> {
     /// Edits one function.
+    #[track_caller]
     pub fn edit<R>(module: &mut Module, id: FunctionId, edit: impl FnOnce(&mut Editor) -> R) -> R {
         let function = module.functions.remove(id).expect("the function exists and is not open");
         let cursor = Cursor { block: function.body, next: None, span: Span::NONE };
@@ -82,6 +84,11 @@ impl Editor<'_> {
     /// The value of an integer constant.
     pub fn integer(&self, id: ExprId) -> Option<i64> {
         self.module.constants.integer(self.function.exprs.constant(id)?)
+    }
+
+    /// Whether an expression is a constant with every bit zero.
+    pub(crate) fn is_zero(&self, id: ExprId) -> bool {
+        self.function.exprs.constant(id).is_some_and(|value| self.module.constants.is_zero(value))
     }
 
     /// The items of a list.
@@ -200,7 +207,11 @@ impl Editor<'_> {
             ExprKind::Construct(args)
             | ExprKind::Call { args, .. }
             | ExprKind::Builtin { args, .. } => *args = self.copy_list(*args),
-            _ => {}
+            ExprKind::Const { .. }
+            | ExprKind::Override(_)
+            | ExprKind::Global(_)
+            | ExprKind::Local(_) => {}
+            other => unreachable!("{other:?} cannot be copied"),
         }
         let span = self.function.exprs.span(id);
         self.function.exprs.add(kind, ty, span)
@@ -212,12 +223,14 @@ impl Editor<'_> {
     }
 
     /// Replaces an expression with a call of `builtin`.
+    #[track_caller]
     pub fn replace_with_builtin(&mut self, id: ExprId, builtin: Builtin, args: impl Operands) {
         let call = self.builtin(builtin, args);
         self.replace(id, call);
     }
 
     /// Replaces an expression with a call of `function`.
+    #[track_caller]
     pub fn replace_with_call(&mut self, id: ExprId, function: FunctionId, args: impl Operands) {
         let call = self.call(function, args);
         self.replace(id, call);

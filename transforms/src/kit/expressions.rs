@@ -1,5 +1,7 @@
 //! Building expressions.
 
+use std::fmt::Display;
+
 use smallvec::{SmallVec, smallvec};
 
 use super::{Arguments, Editor};
@@ -116,40 +118,51 @@ impl Editor<'_> {
     }
 
     /// `&reference`
+    #[track_caller]
     pub fn address_of(&mut self, reference: impl Operand) -> ExprId {
         let reference = reference.build(self);
         match self[reference].kind {
             ExprKind::Deref(pointer) => pointer,
+            _ if !self.ty(reference).is_reference() => self.refuse("`&`", &[reference]),
             _ => self.add(ExprKind::AddressOf(reference), self.ty(reference).to_pointer()),
         }
     }
 
     /// `*pointer`
+    #[track_caller]
     pub fn deref(&mut self, pointer: impl Operand) -> ExprId {
         let pointer = pointer.build(self);
         match self[pointer].kind {
             ExprKind::AddressOf(reference) => reference,
+            _ if !self.ty(pointer).is_pointer() => self.refuse("`*`", &[pointer]),
             _ => self.add(ExprKind::Deref(pointer), self.ty(pointer).to_reference()),
         }
     }
 
     /// A struct's member or a vector's component; a reference if `base` is one.
+    #[track_caller]
     pub fn member(&mut self, base: impl Operand, index: u32) -> ExprId {
         let base = base.build(self);
         let ty = self.ty(base);
-        let part = self.module.types.part(ty.store(), index).expect("the base has this member");
+        let Some(part) = self.module.types.part(ty.store(), index) else {
+            self.refuse(format_args!("member {index}"), &[base])
+        };
         self.add(ExprKind::Member { base, index }, ty.with_store(part))
     }
 
     /// `base[index]`; a reference if `base` is one.
+    #[track_caller]
     pub fn element(&mut self, base: impl Operand, index: impl Operand) -> ExprId {
         let (base, index) = (base.build(self), self.value(index));
         let ty = self.ty(base);
-        let (element, _) = self.module.types.indexed(ty.store()).expect("the base has elements");
+        let elements =
+            self.module.types.indexed(ty.store()).filter(|_| self.ty(index).is_integer());
+        let Some((element, _)) = elements else { self.refuse("`[]`", &[base, index]) };
         self.add(ExprKind::Index { base, index }, ty.with_store(element))
     }
 
     /// A member, component, column or element, whichever `base` has.
+    #[track_caller]
     pub fn part(&mut self, base: impl Operand, index: u32) -> ExprId {
         let base = base.build(self);
         let ty = self.ty(base).store();
@@ -161,29 +174,38 @@ impl Editor<'_> {
     }
 
     /// One to four components of a vector value.
+    #[track_caller]
     pub fn swizzle(&mut self, base: impl Operand, components: &[u8]) -> ExprId {
         if let [only] = *components {
             let component = self.member(base, only.into());
             return self.value(component);
         }
         let base = self.value(base);
-        let scalar = self.ty(base).scalar().expect("the base is a vector");
+        let Some(scalar) = self.ty(base).scalar().filter(|_| self.ty(base).is_vector()) else {
+            self.refuse("a swizzle", &[base])
+        };
         let ty = TypeId::vector(components.len() as u32, scalar);
         self.add(ExprKind::Swizzle { base, swizzle: Swizzle::new(components) }, ty)
     }
 
     /// `op operand`
+    #[track_caller]
     pub fn unary(&mut self, op: UnaryOp, operand: impl Operand) -> ExprId {
         let operand = self.value(operand);
-        let ty = unary_type(op, self.ty(operand)).expect("the operator takes this type");
+        let Some(ty) = unary_type(op, self.ty(operand)) else {
+            self.refuse(format_args!("`{}`", op.symbol()), &[operand])
+        };
         self.add(ExprKind::Unary { op, operand }, ty)
     }
 
     /// `left op right`
+    #[track_caller]
     pub fn binary(&mut self, left: impl Operand, op: BinaryOp, right: impl Operand) -> ExprId {
         let (left, right) = (self.value(left), self.value(right));
-        let ty = binary_type(op, self.ty(left), self.ty(right));
-        self.add(ExprKind::Binary { op, left, right }, ty.expect("the operator takes these types"))
+        let Some(ty) = binary_type(op, self.ty(left), self.ty(right)) else {
+            self.refuse(format_args!("`{}`", op.symbol()), &[left, right])
+        };
+        self.add(ExprKind::Binary { op, left, right }, ty)
     }
 
     /// `ty(parts)`
@@ -194,8 +216,12 @@ impl Editor<'_> {
     }
 
     /// A scalar, vector or matrix with another component type, unless it has that one.
+    #[track_caller]
     pub fn convert(&mut self, operand: impl Operand, scalar: Scalar) -> ExprId {
         let operand = self.value(operand);
+        if self.ty(operand).scalar().is_none() {
+            self.refuse(format_args!("a conversion to `{scalar}`"), &[operand]);
+        }
         let ty = self.ty(operand).with_scalar(scalar);
         match self.integer(operand) {
             _ if ty == self.ty(operand) => operand,
@@ -205,17 +231,21 @@ impl Editor<'_> {
     }
 
     /// `bitcast<ty>(operand)`, unless it has that type.
+    #[track_caller]
     pub fn bitcast(&mut self, operand: impl Operand, ty: TypeId) -> ExprId {
         let operand = self.value(operand);
         if ty == self.ty(operand) {
             return operand;
         }
-        assert!(can_bitcast(self.ty(operand), ty), "the types have the same size");
+        if !can_bitcast(self.ty(operand), ty) {
+            self.refuse(format_args!("`bitcast<{}>`", self.module.type_name(ty)), &[operand]);
+        }
         let args = self.function.exprs.add_list(&[operand]);
         self.add(ExprKind::Builtin { builtin: Builtin::Bitcast, args }, ty)
     }
 
     /// A call of a function of the module.
+    #[track_caller]
     pub fn call(&mut self, function: FunctionId, args: impl Operands) -> ExprId {
         let args = args.values(self);
         let args = self.function.exprs.add_list(&args);
@@ -223,12 +253,14 @@ impl Editor<'_> {
     }
 
     /// A call of a builtin function that takes no template argument.
+    #[track_caller]
     pub fn builtin(&mut self, builtin: Builtin, args: impl Operands) -> ExprId {
         let args = args.values(self);
         self.builtin_with(builtin, None, &args)
     }
 
     /// A call of a builtin function, with its template argument if it takes one.
+    #[track_caller]
     pub fn builtin_with(
         &mut self,
         builtin: Builtin,
@@ -236,12 +268,18 @@ impl Editor<'_> {
         args: &[ExprId],
     ) -> ExprId {
         let types: SmallVec<[TypeId; 8]> = args.iter().map(|&arg| self.ty(arg)).collect();
-        let signature = builtin.signature(self.module, template, &types);
-        self.builtin_giving(
-            signature.expect("the builtin takes these types").result(),
-            builtin,
-            args,
-        )
+        let Some(signature) = builtin.signature(self.module, template, &types) else {
+            self.refuse(format_args!("`{builtin}`"), args)
+        };
+        self.builtin_giving(signature.result(), builtin, args)
+    }
+
+    #[cold]
+    #[track_caller]
+    fn refuse(&self, operation: impl Display, operands: &[ExprId]) -> ! {
+        let name_of = |&operand| self.module.type_name(self.ty(operand)).to_string();
+        let types: Vec<_> = operands.iter().map(name_of).collect();
+        panic!("{operation} does not take ({})", types.join(", "))
     }
 
     /// A call of a builtin function whose result is known to be `ty`, which spares finding the

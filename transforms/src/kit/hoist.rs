@@ -1,11 +1,11 @@
 //! Moving expressions into statements of their own, without changing the order of evaluation.
 
-use bitflags::bitflags;
+use smallvec::{SmallVec, smallvec};
 
-use super::{Arguments, Editor};
+use super::{Arguments, Editor, Effects};
 use crate::sem::{
-    AddressSpace, BinaryOp, BlockId, Builtin, BuiltinTraits, ExprId, ExprKind, LocalKind, Loop,
-    Stmt, StmtId, UnaryOp, Uses, index_of,
+    AddressSpace, BinaryOp, BlockId, Builtin, ExprId, ExprKind, LocalKind, Loop, Stmt, StmtId,
+    UnaryOp, Uses, index_of,
 };
 
 /// An expression that [`Editor::hoist`] has given a statement of its own.
@@ -46,8 +46,8 @@ impl Editor<'_> {
         uses: Option<Uses>,
         wanted: impl FnMut(&Editor, ExprId) -> bool,
     ) -> Vec<Hoisted> {
-        let (body, facts, found) = (self.function.body, Vec::new(), Vec::new());
-        let mut hoister = Hoister { editor: self, uses, wanted, facts, found };
+        let (body, findings, found) = (self.function.body, Vec::new(), Vec::new());
+        let mut hoister = Hoister { editor: self, uses, wanted, findings, found };
         hoister.block(body);
         hoister.found
     }
@@ -69,7 +69,9 @@ impl Editor<'_> {
             | ExprKind::Override(_)
             | ExprKind::Global(_)
             | ExprKind::Local(_) => true,
-            ExprKind::Load(from) => self.ty(from).space() == Some(AddressSpace::Handle),
+            ExprKind::Load(from) => {
+                self.ty(from).space() == Some(AddressSpace::Handle) && self.is_free_to_copy(from)
+            }
             _ => {
                 self.ty(id).view().is_some()
                     && self.operands(id).into_iter().all(|operand| self.is_free_to_copy(operand))
@@ -88,7 +90,9 @@ impl Editor<'_> {
             | ExprKind::Override(_)
             | ExprKind::Global(_)
             | ExprKind::Local(_) => {}
-            ExprKind::Load(from) if self.ty(from).space() == Some(AddressSpace::Handle) => {}
+            ExprKind::Load(from) if self.ty(from).space() == Some(AddressSpace::Handle) => {
+                self.share(from)
+            }
             _ if self.ty(id).view().is_some() => {
                 self.operands(id).into_iter().for_each(|operand| self.share(operand));
             }
@@ -145,24 +149,13 @@ impl Editor<'_> {
     }
 }
 
-bitflags! {
-    /// What an expression does, with its operands.
-    #[derive(Clone, Copy, Default)]
-    struct Facts: u8 {
-        /// It is itself to be hoisted.
-        const WANTED = 1 << 0;
-        const HOLDS_WANTED = 1 << 1;
-        const READS = 1 << 2;
-        const WRITES = 1 << 3;
-    }
-}
-
-impl Facts {
-    /// Whether it matters which of the two runs first.
-    fn conflicts_with(self, other: Facts) -> bool {
-        let touches = |facts: Facts| facts.intersects(Facts::READS | Facts::WRITES);
-        (self | other).contains(Facts::WRITES) && touches(self) && touches(other)
-    }
+/// What the hoister has found out about an expression, with its operands.
+#[derive(Clone, Copy, Default)]
+struct Finding {
+    effects: Effects,
+    /// It is itself to be hoisted.
+    is_wanted: bool,
+    holds_wanted: bool,
 }
 
 struct Hoister<'e, 'm, W> {
@@ -170,7 +163,7 @@ struct Hoister<'e, 'm, W> {
     /// A statement with none of these has nothing that is wanted.
     uses: Option<Uses>,
     wanted: W,
-    facts: Vec<Facts>,
+    findings: Vec<Finding>,
     found: Vec<Hoisted>,
 }
 
@@ -216,14 +209,17 @@ impl<W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, W> {
         match stmt {
             Stmt::Let { value: expr, .. } | Stmt::Evaluate(expr) => {
                 self.inside(expr);
-                if self.facts(expr).contains(Facts::WANTED) {
+                if self.finding(expr).is_wanted {
                     self.found.push(Hoisted { stmt: id, expr });
                 }
             }
             // The load of an update cannot move, so the update has to be taken apart.
             Stmt::Update { current, value, .. }
-                if self.facts(current).contains(Facts::WANTED)
-                    || self.facts(current).conflicts_with(self.facts(value)) =>
+                if self.finding(current).is_wanted
+                    || self
+                        .finding(current)
+                        .effects
+                        .conflicts_with(self.finding(value).effects) =>
             {
                 let previous = self.editor.function.stmts.previous(id);
                 self.editor.expand_update(id);
@@ -253,21 +249,21 @@ impl<W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, W> {
         }
     }
 
-    /// Works out the facts of a tree, and says whether anything in it is wanted.
+    /// Examines a tree, and says whether anything in it is wanted.
     fn examine(&mut self, root: ExprId) -> bool {
-        self.facts.resize(self.editor.function.exprs.bound(), Facts::empty());
-        work_out(self.editor, root, &mut self.wanted, &mut self.facts).contains(Facts::HOLDS_WANTED)
+        self.findings.resize(self.editor.function.exprs.bound(), Finding::default());
+        work_out(self.editor, root, &mut self.wanted, &mut self.findings).holds_wanted
     }
 
-    fn facts(&self, id: ExprId) -> Facts {
-        self.facts[index_of(id)]
+    fn finding(&self, id: ExprId) -> Finding {
+        self.findings[index_of(id)]
     }
 
     fn expression(&mut self, id: ExprId) {
-        if self.facts(id).contains(Facts::HOLDS_WANTED) {
+        if self.finding(id).holds_wanted {
             self.inside(id);
         }
-        if self.facts(id).contains(Facts::WANTED) {
+        if self.finding(id).is_wanted {
             self.found.push(self.editor.move_to_let(id));
         }
     }
@@ -276,7 +272,7 @@ impl<W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, W> {
     fn inside(&mut self, id: ExprId) {
         match self.editor[id].kind {
             ExprKind::Binary { op, left, right }
-                if op.is_short_circuit() && self.facts(right).contains(Facts::HOLDS_WANTED) =>
+                if op.is_short_circuit() && self.finding(right).holds_wanted =>
             {
                 self.short_circuit(id, op, left, right);
             }
@@ -303,18 +299,17 @@ impl<W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, W> {
     /// Hoists from operands that run from left to right. An operand moves too if something that
     /// it conflicts with might overtake it.
     fn in_order(&mut self, operands: &[ExprId]) {
-        let holds_wanted = |&it: &ExprId| self.facts(it).contains(Facts::HOLDS_WANTED);
-        let Some(last) = operands.iter().rposition(holds_wanted) else { return };
-        let last_with = |facts: Facts| {
-            operands[..=last].iter().rposition(|&it| self.facts(it).contains(facts)).unwrap_or(0)
+        let Some(last) = operands.iter().rposition(|&operand| self.finding(operand).holds_wanted)
+        else {
+            return;
         };
-        let (last_read, last_write) = (last_with(Facts::READS), last_with(Facts::WRITES));
-        for (position, &operand) in operands[..=last].iter().enumerate() {
+        let mut later: SmallVec<[Effects; 8]> = smallvec![Effects::empty(); last + 1];
+        for position in (0..last).rev() {
+            later[position] = later[position + 1] | self.finding(operands[position + 1]).effects;
+        }
+        for (&operand, later) in operands.iter().zip(later) {
             self.expression(operand);
-            let mut later = Facts::empty();
-            later.set(Facts::READS, position < last_read);
-            later.set(Facts::WRITES, position < last_write);
-            if self.facts(operand).conflicts_with(later) {
+            if self.finding(operand).effects.conflicts_with(later) {
                 self.editor.share(operand);
             }
         }
@@ -325,28 +320,16 @@ fn work_out(
     editor: &Editor,
     id: ExprId,
     wanted: &mut impl FnMut(&Editor, ExprId) -> bool,
-    known: &mut [Facts],
-) -> Facts {
-    let mut facts = own_effects(editor, id);
-    editor.function.exprs.for_each_operand(id, |operand| {
-        facts |= work_out(editor, operand, wanted, known) - Facts::WANTED;
+    known: &mut [Finding],
+) -> Finding {
+    let exprs = &editor.function.exprs;
+    let (mut effects, mut holds_wanted) = (Effects::of_node(exprs, &exprs[id], None), false);
+    exprs.for_each_operand(id, |operand| {
+        let inner = work_out(editor, operand, wanted, known);
+        effects |= inner.effects;
+        holds_wanted |= inner.holds_wanted;
     });
-    if !editor.ty(id).is_reference() && wanted(editor, id) {
-        facts |= Facts::WANTED | Facts::HOLDS_WANTED;
-    }
-    known[index_of(id)] = facts;
-    facts
-}
-
-#[inline]
-fn own_effects(editor: &Editor, id: ExprId) -> Facts {
-    match editor[id].kind {
-        ExprKind::Load(from) if editor.ty(from).view().is_some_and(|it| it.access.can_write()) => {
-            Facts::READS
-        }
-        ExprKind::Call { .. } => Facts::WRITES,
-        ExprKind::Builtin { builtin, .. } if builtin.is(BuiltinTraits::EFFECT) => Facts::WRITES,
-        ExprKind::Builtin { builtin, .. } if builtin.is(BuiltinTraits::TEXTURE) => Facts::READS,
-        _ => Facts::empty(),
-    }
+    let is_wanted = !editor.ty(id).is_reference() && wanted(editor, id);
+    known[index_of(id)] = Finding { effects, is_wanted, holds_wanted: holds_wanted || is_wanted };
+    known[index_of(id)]
 }

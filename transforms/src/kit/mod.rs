@@ -8,15 +8,19 @@
 //! | Ask which memory a reference means | [`AccessPath`] |
 //! | Call a function written in WGSL | [`Helpers`] |
 //! | Clone a function for a key | [`Specializer`], [`specialize_by_stage`] |
+//! | Ask what an expression or a call may read and write | [`Effects`], [`CallEffects`] |
+//! | Evaluate an operation on constants | [`evaluate`] |
 //! | Ask what an entry point reaches | [`CallGraph`] |
 //! | Read or change a stage's inputs and outputs | [`Editor::input`], [`Editor::map_output`] |
 
 mod access_path;
 mod call_graph;
 mod editor;
+mod effects;
 mod expressions;
 mod helpers;
 mod hoist;
+mod polyfills;
 mod ranges;
 mod specializer;
 mod stage_io;
@@ -25,10 +29,13 @@ mod statements;
 pub use access_path::{AccessPath, ByteOffset, PathStep, Root, StepKind};
 pub use call_graph::CallGraph;
 pub use editor::{Arguments, Editor, TextureCall};
+pub use effects::{CallEffects, Effects};
 pub use expressions::{Operand, Operands};
 pub use helpers::Helpers;
 pub use hoist::Hoisted;
+pub(crate) use polyfills::{Operation, Polyfills, calls_any};
 pub(crate) use ranges::Ranges;
-pub use smalt_resolver::{Item, import};
+pub use smalt_resolver::{Item, evaluate, import};
 pub use specializer::{Specializer, specialize_by_stage};
+pub(crate) use stage_io::needs_overrides;
 pub use stage_io::{inputs, outputs};

@@ -5,20 +5,22 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use super::{CallGraph, Editor};
-use crate::limits::{CLONED_NODES, CLONES};
 use crate::sem::{ExprKind, Function, FunctionId, Module, Stage, Uses, index_of};
-use crate::{Diagnostic, Result};
+use crate::{Budget, Result};
 
-/// Makes one clone for each function and key, within the [`limits`](crate::limits).
+/// What a clone costs beside its nodes, in units of work.
+const CLONE_COST: usize = 128;
+
+/// Makes one clone for each function and key, within the [`Budget`].
 pub struct Specializer<K> {
     clones: FxHashMap<(FunctionId, K), FunctionId>,
     clones_of: FxHashMap<FunctionId, Vec<FunctionId>>,
-    nodes: usize,
+    budget: Option<Budget>,
 }
 
 impl<K> Default for Specializer<K> {
     fn default() -> Self {
-        Specializer { clones: FxHashMap::default(), clones_of: FxHashMap::default(), nodes: 0 }
+        Specializer { clones: FxHashMap::default(), clones_of: FxHashMap::default(), budget: None }
     }
 }
 
@@ -36,15 +38,9 @@ impl<K: Clone + Eq + Hash> Specializer<K> {
             return Ok(clone);
         }
         let function = &module.functions[original];
-        self.nodes += function.exprs.bound() + function.stmts.bound();
-        if self.clones.len() >= CLONES || self.nodes > CLONED_NODES {
-            let message = format!(
-                "specialising `{}` for its callers passes the limit of {CLONES} copies of \
-                 functions, with {CLONED_NODES} expressions and statements in all",
-                &module.names[function.name]
-            );
-            return Err(Diagnostic::error(function.span, message));
-        }
+        let cost = CLONE_COST + 2 * (function.exprs.bound() + function.stmts.bound());
+        let budget = self.budget.get_or_insert_with(|| Budget::for_module(module));
+        budget.spend_on(cost, function.span, "copying this function for each of its callers")?;
         let clone = module.functions.add(function.clone());
         self.clones.insert(entry, clone);
         self.clones_of.entry(original).or_default().push(clone);

@@ -1,9 +1,10 @@
 //! Reading and changing the inputs and outputs of an entry point.
 
 use super::{Arguments, Editor};
+use crate::Diagnostic;
 use crate::sem::{
-    BuiltinValue, ExprId, Function, Io, Local, LocalId, LocalKind, Member, Module, Param, Stmt,
-    Struct, Symbol, TypeId,
+    BuiltinValue, ExprId, Function, Io, Local, LocalId, LocalKind, Member, Module, Param, Span,
+    Stmt, Struct, Symbol, TypeId,
 };
 
 /// The inputs of an entry point, with structs taken apart: name, type and attributes.
@@ -107,6 +108,21 @@ impl Editor<'_> {
         self.compute_input(param, |editor| build(editor, local));
     }
 
+    /// Leaves the user's name to what `build` makes of an input, and calls the input itself `name`.
+    pub(crate) fn correct_input(
+        &mut self,
+        param: LocalId,
+        name: &str,
+        build: impl FnOnce(&mut Self, LocalId) -> ExprId,
+    ) {
+        let declared = self.function.params.iter().find(|declared| declared.local == param);
+        let io = declared.expect("the local is a parameter").io;
+        self.map_input(param, (self.function.locals[param].ty, io), |editor, input| {
+            editor.function.locals[input].name = editor.module.names.intern(name);
+            build(editor, input)
+        });
+    }
+
     /// Adds an output after those that there are, in a new struct. At each `return`, `build` makes
     /// its value, and may [`copy`](Self::copy) those of the others.
     pub fn add_output(
@@ -171,4 +187,10 @@ impl Editor<'_> {
             });
         }
     }
+}
+
+/// The error for a workgroup size or an array whose size is still an override.
+pub(crate) fn needs_overrides(span: Span) -> Diagnostic {
+    Diagnostic::error(span, "this size depends on an override, and the transform needs its value")
+        .with_help("apply `substitute_overrides` first")
 }

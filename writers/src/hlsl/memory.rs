@@ -8,7 +8,7 @@ use smalt_transforms::sem::{
     LocalId, Symbol, TypeId, Types, UnaryOp, index_of,
 };
 
-use super::printer::Printer;
+use super::dialect::Printer;
 
 /// A call of an atomic function, and its arguments.
 pub(super) type AtomicCall<'e> = (Builtin, &'e [ExprId]);
@@ -30,7 +30,7 @@ enum Access {
 
 impl Printer<'_> {
     #[inline(never)]
-    pub fn storage_load(&mut self, exprs: &Exprs, from: ExprId) {
+    pub(super) fn storage_load(&mut self, exprs: &Exprs, from: ExprId) {
         match exprs.ty(from).store() {
             ty if ty.is_matrix() => self.matrix_access(exprs, from, Access::Load),
             ty => self.buffer_method(exprs, from, "Load", Some(ty)),
@@ -38,7 +38,7 @@ impl Printer<'_> {
         self.out.push(")");
     }
 
-    pub fn storage_store(&mut self, exprs: &Exprs, target: ExprId, value: ExprId) {
+    pub(super) fn storage_store(&mut self, exprs: &Exprs, target: ExprId, value: ExprId) {
         match exprs.ty(value) {
             ty if ty.is_matrix() => self.matrix_access(exprs, target, Access::Store),
             ty => self.buffer_method(exprs, target, "Store", Some(ty)),
@@ -59,38 +59,38 @@ impl Printer<'_> {
             Access::Load => ("load_matrix", matrix, matrix),
             Access::Store => ("store_matrix", matrix, TypeId::VOID),
         };
-        let helper = self.helper(key, |this| {
-            this.out.push(buffer_type(is_writable));
-            this.out.push(" buffer, uint address");
+        let helper = self.helper(key, |printer| {
+            printer.out.push(buffer_type(is_writable));
+            printer.out.push(" buffer, uint address");
             if access == Access::Store {
-                this.out.push(", ");
-                this.ty(matrix);
-                this.out.push(" value");
+                printer.out.push(", ");
+                printer.ty(matrix);
+                printer.out.push(" value");
             }
-            column_accesses(&this.module.types, matrix, access)
+            column_accesses(&printer.module.types, matrix, access)
         });
-        self.name(Some(helper));
+        self.name(helper);
         self.out.push("(");
         self.global(buffer);
         self.out.push(", ");
         self.address(exprs, buffer, place);
     }
 
-    pub fn array_length(&mut self, exprs: &Exprs, pointer: ExprId) {
+    pub(super) fn array_length(&mut self, exprs: &Exprs, pointer: ExprId) {
         let buffer = buffer_of(exprs, pointer);
         let global = self.module.globals[buffer];
         let (start, element) = self.module.types.runtime_array(global.ty).expect("it has one");
         let is_writable = global.access.can_write();
         let key = if is_writable { "rw_buffer_size" } else { "buffer_size" };
-        let helper = self.helper((key, TypeId::VOID, TypeId::U32), |this| {
-            this.out.push(buffer_type(is_writable));
-            this.out.push(" buffer");
+        let helper = self.helper((key, TypeId::VOID, TypeId::U32), |printer| {
+            printer.out.push(buffer_type(is_writable));
+            printer.out.push(" buffer");
             vec!["uint size;".into(), "buffer.GetDimensions(size);".into(), "return size;".into()]
         });
         let offset = self.dynamic_offset(buffer);
         let subtracts = start > 0 || offset.is_some();
         self.out.push(if subtracts { "((" } else { "(" });
-        self.name(Some(helper));
+        self.name(helper);
         self.out.push("(");
         self.global(buffer);
         self.out.push(")");
@@ -109,7 +109,12 @@ impl Printer<'_> {
 
     /// Writes an atomic operation, which gives its result through an `out` parameter, and so takes
     /// several statements. The last lacks its semicolon.
-    pub fn atomic(&mut self, function: &Function, call: AtomicCall, result: Option<LocalId>) {
+    pub(super) fn atomic(
+        &mut self,
+        function: &Function,
+        call: AtomicCall,
+        result: Option<LocalId>,
+    ) {
         let (builtin, args) = call;
         let exprs = &function.exprs;
         let ty = exprs.ty(args[0]).store();
@@ -229,7 +234,11 @@ impl Printer<'_> {
     }
 
     fn dynamic_offset(&self, buffer: GlobalId) -> Option<GlobalId> {
-        self.buffer_offsets.iter().find(|&&(known, _)| known == buffer).map(|&(_, offset)| offset)
+        self.dialect
+            .buffer_offsets
+            .iter()
+            .find(|&&(known, _)| known == buffer)
+            .map(|&(_, offset)| offset)
     }
 }
 

@@ -1,8 +1,9 @@
 //! The HLSL, and what a host must know to compile and run it.
 
-use std::fmt;
+use smalt_transforms::Meaning;
+use smalt_transforms::sem::BindingPoint;
 
-use smalt_transforms::sem::{BindingPoint, Stage};
+use crate::requirements::ShaderModel;
 
 /// A shader in HLSL.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,7 +15,8 @@ pub struct Hlsl {
     pub requirements: Requirements,
 }
 
-/// What some HLSL needs of the compiler and the host.
+/// What a Direct3D host needs most often, in a form that is `Copy`. The output's
+/// [`Requirements`](crate::Requirements) have the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -45,36 +47,18 @@ pub struct Constants {
     pub num_workgroups: Option<u32>,
 }
 
-/// A shader model. It displays, and is serialised, as in `6.2`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ShaderModel {
-    /// The 6 of 6.2.
-    pub major: u8,
-    /// The 2 of 6.2.
-    pub minor: u8,
-}
-
-impl ShaderModel {
-    /// What DXC's `-T` takes for an entry point of `stage`, such as `ps_6_2`.
-    pub fn profile(self, stage: Stage) -> String {
-        let stage = match stage {
-            Stage::Vertex => "vs",
-            Stage::Fragment => "ps",
-            Stage::Compute => "cs",
-        };
-        format!("{stage}_{}_{}", self.major, self.minor)
-    }
-}
-
-impl fmt::Display for ShaderModel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.major, self.minor)
-    }
-}
-
-#[cfg(feature = "serde")]
-impl serde::Serialize for ShaderModel {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+impl Requirements {
+    pub(super) fn of(all: &crate::Requirements, binding: BindingPoint) -> Requirements {
+        Requirements {
+            shader_model: all.shader_model.expect("HLSL has a shader model"),
+            uses_16bit_types: all.compiler_flags.contains(&"-enable-16bit-types"),
+            constants: all.constants.as_ref().map(|block| Constants {
+                binding,
+                size: block.size,
+                first_vertex: block.offset_of(Meaning::FirstVertex),
+                first_instance: block.offset_of(Meaning::FirstInstance),
+                num_workgroups: block.offset_of(Meaning::NumWorkgroups),
+            }),
+        }
     }
 }

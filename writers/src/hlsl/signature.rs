@@ -6,7 +6,7 @@ use smalt_transforms::sem::{
     Scalar, Stage, Symbol, TypeId, index_of,
 };
 
-use super::printer::Printer;
+use super::dialect::Printer;
 
 /// Where a value enters or leaves a stage.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,14 +34,15 @@ fn intrinsic(io: Io) -> Option<&'static str> {
 
 impl Printer<'_> {
     /// Writes an entry point's signature and opens its body.
-    pub fn entry_point_start(&mut self, id: FunctionId, entry_point: EntryPoint) {
+    pub(super) fn entry_point_signature(&mut self, id: FunctionId, entry_point: EntryPoint) {
         let function = &self.module.functions[id];
         if entry_point.stage == Stage::Compute {
             let [x, y, z] = entry_point.fixed_workgroup_size().expect("overrides have values");
             writeln!(self.out, "[numthreads({x}, {y}, {z})]");
         }
         if let Some(size) = entry_point.subgroup_size.and_then(|count| count.fixed()) {
-            self.uses_wave_size = true;
+            self.dialect.uses_waves = true;
+            self.dialect.least_minor_model = 6;
             writeln!(self.out, "[WaveSize({size})]");
         }
         let output = Side::output_of(entry_point.stage);
@@ -53,7 +54,8 @@ impl Printer<'_> {
 
         let is_fragment = entry_point.stage == Stage::Fragment;
         let input = if is_fragment { Side::FragmentInput } else { Side::OtherInput };
-        let has_depth_mode = outputs(self.module, function).any(|(.., io)| io.depth_mode.is_some());
+        let has_depth_mode = self.dialect.keeps_depth_modes
+            && outputs(self.module, function).any(|(.., io)| io.depth_mode.is_some());
         let params = function.params.iter().filter(|param| intrinsic(param.io).is_none());
         let is_long = params.clone().count() > 2;
         for (position, param) in params.enumerate() {
@@ -78,12 +80,13 @@ impl Printer<'_> {
                 self.out.line();
                 self.declare_local(function, param.local);
                 write!(self.out, " = {call};");
+                self.dialect.uses_waves = true;
             }
         }
     }
 
     /// Declares a member of the struct that an entry point of `stage` returns.
-    pub fn output_member(&mut self, member: &Member, name: Symbol, stage: Stage) {
+    pub(super) fn output_member(&mut self, member: &Member, name: Symbol, stage: Stage) {
         if member.io.builtin == Some(BuiltinValue::ClipDistances) {
             return self.clip_distances(member.ty, name);
         }
@@ -108,7 +111,7 @@ impl Printer<'_> {
     }
 
     fn modifiers(&mut self, io: Io, side: Side) {
-        if let Some(location) = io.location.filter(|_| self.options.vulkan_attributes) {
+        if let Some(location) = io.location.filter(|_| self.dialect.options.vulkan_attributes) {
             write!(self.out, "[[vk::location({location})]] ");
             if let Some(index) = io.blend_src {
                 write!(self.out, "[[vk::index({index})]] ");
@@ -144,7 +147,10 @@ impl Printer<'_> {
             }
             (_, Some(builtin)) => {
                 self.out.push(" : ");
-                self.out.push(system_value(builtin, io.depth_mode));
+                self.out.push(system_value(
+                    builtin,
+                    io.depth_mode.filter(|_| self.dialect.keeps_depth_modes),
+                ));
             }
             (None, None) => {}
         }

@@ -5,16 +5,79 @@ use smalt_transforms::sem::{
     TypeId,
 };
 
-use super::printer::Printer;
+use super::dialect::Printer;
 
 impl Printer<'_> {
     /// Whether the texture is an unordered access view, with an `RW` type and a `u` register.
-    pub fn is_unordered(&self, texture: Texture) -> bool {
+    pub(super) fn is_unordered(&self, texture: Texture) -> bool {
         let is_storage = matches!(texture.class, TextureClass::Storage(..));
-        texture.is_writable() || (is_storage && self.options.vulkan_attributes)
+        texture.is_writable() || (is_storage && self.dialect.options.vulkan_attributes)
     }
 
-    pub fn texture_type(&mut self, texture: Texture) {
+    /// Whether it is an unordered view that every device can load from, if it is declared as a scalar.
+    fn has_one_channel(&self, texture: Texture) -> bool {
+        use TexelFormat::{R32Float, R32Sint, R32Uint};
+        self.is_unordered(texture)
+            && matches!(texture.class, TextureClass::Storage(R32Float | R32Sint | R32Uint, _))
+    }
+
+    /// What follows a texel to put its channels in the stored order. Only SPIR-V lacks `bgra8unorm`.
+    fn channel_order(&self, texture: Texture) -> &'static str {
+        match texture.class {
+            TextureClass::Storage(TexelFormat::Bgra8Unorm, _)
+                if self.dialect.options.vulkan_attributes =>
+            {
+                ".zyxw"
+            }
+            _ => "",
+        }
+    }
+
+    fn texture_load(
+        &mut self,
+        exprs: &Exprs,
+        texture: Texture,
+        coords: ExprId,
+        args: &TextureArgs<ExprId>,
+    ) {
+        let (is_unordered, has_one_channel) =
+            (self.is_unordered(texture), self.has_one_channel(texture));
+        self.dialect.loads_other_formats |= is_unordered && !has_one_channel;
+        if has_one_channel {
+            self.ty(TypeId::vector(4, texture.scalar()));
+            self.out.push("(");
+        }
+        let has_level =
+            !is_unordered && !texture.is_multisampled() && texture.dimension != Dimension::Buffer;
+        self.expr(exprs, args.texture);
+        self.out.push(".Load(");
+        self.location(exprs, Scalar::I32, coords, args, has_level);
+        self.more_arguments(exprs, [args.sample]);
+        self.out.push(if has_one_channel { ", 0, 0, 1)" } else { self.channel_order(texture) });
+    }
+
+    fn texture_store(
+        &mut self,
+        exprs: &Exprs,
+        texture: Texture,
+        coords: ExprId,
+        args: &TextureArgs<ExprId>,
+    ) {
+        self.expr(exprs, args.texture);
+        self.out.push("[");
+        self.location(exprs, Scalar::U32, coords, args, false);
+        self.out.push("] = ");
+        let value = args.value.expect("a store has a value");
+        match if self.has_one_channel(texture) { ".x" } else { self.channel_order(texture) } {
+            "" => self.expr(exprs, value),
+            channels => {
+                self.primary(exprs, value);
+                self.out.push(channels);
+            }
+        }
+    }
+
+    pub(super) fn texture_type(&mut self, texture: Texture) {
         self.out.push(if self.is_unordered(texture) { "RW" } else { "" });
         self.out.push(match texture.dimension {
             _ if texture.is_multisampled() => "Texture2DMS<",
@@ -24,7 +87,8 @@ impl Printer<'_> {
             Dimension::Cube => "TextureCube<",
             Dimension::CubeArray => "TextureCubeArray<",
             Dimension::Buffer => "Buffer<",
-            _ => "Texture2D<",
+            Dimension::D2 => "Texture2D<",
+            other => unreachable!("HLSL has no `{other}` texture"),
         });
         if let TextureClass::Storage(format, _) = texture.class
             && self.is_unordered(texture)
@@ -33,12 +97,15 @@ impl Printer<'_> {
             let modifier = ["unorm", "snorm"].into_iter().find(|it| format.name().ends_with(it));
             modifier.into_iter().for_each(|modifier| write!(self.out, "{modifier} "));
         }
-        self.ty(TypeId::vector(if texture.is_depth() { 1 } else { 4 }, texture.scalar()));
+        self.ty(TypeId::vector(
+            if texture.is_depth() || self.has_one_channel(texture) { 1 } else { 4 },
+            texture.scalar(),
+        ));
         self.out.push(">");
     }
 
     #[inline(never)]
-    pub fn texture_builtin(
+    pub(super) fn texture_builtin(
         &mut self,
         exprs: &Exprs,
         builtin: Builtin,
@@ -50,23 +117,11 @@ impl Printer<'_> {
         let Some(coords) = args.coords else {
             return self.texture_query(exprs, builtin, &args, result);
         };
-        self.expr(exprs, args.texture);
         match builtin {
-            Builtin::TextureLoad => {
-                let has_level = !self.is_unordered(texture)
-                    && !texture.is_multisampled()
-                    && texture.dimension != Dimension::Buffer;
-                self.out.push(".Load(");
-                self.location(exprs, Scalar::I32, coords, &args, has_level);
-                self.more_arguments(exprs, [args.sample]);
-            }
-            Builtin::TextureStore => {
-                self.out.push("[");
-                self.location(exprs, Scalar::U32, coords, &args, false);
-                self.out.push("] = ");
-                self.expr(exprs, args.value.expect("a store has a value"));
-            }
+            Builtin::TextureLoad => self.texture_load(exprs, texture, coords, &args),
+            Builtin::TextureStore => self.texture_store(exprs, texture, coords, &args),
             _ => {
+                self.expr(exprs, args.texture);
                 self.out.push(".");
                 self.out.push(self.sampling_method(exprs, builtin, args.component));
                 self.out.push("(");
@@ -150,9 +205,9 @@ impl Printer<'_> {
         let ty = exprs.ty(args.texture);
         let texture = self.module.types.as_texture(ty).expect("it is a texture");
         let takes_level = builtin == Builtin::TextureDimensions && texture.has_levels();
-        let helper = self.helper((builtin.name(), ty, result), |this| {
-            this.ty(ty);
-            this.out.push(if takes_level { " t, uint level" } else { " t" });
+        let helper = self.helper((builtin.name(), ty, result), |printer| {
+            printer.ty(ty);
+            printer.out.push(if takes_level { " t, uint level" } else { " t" });
             let extents = &["width", "height", "depth"][..texture.dimension.extents() as usize];
             let mut outputs = extents.to_vec();
             outputs.extend(texture.dimension.is_arrayed().then_some("layers"));
@@ -178,7 +233,7 @@ impl Printer<'_> {
                 answer.into(),
             ]
         });
-        self.name(Some(helper));
+        self.name(helper);
         self.out.push("(");
         self.expr(exprs, args.texture);
         if takes_level {

@@ -61,6 +61,13 @@ impl FunctionWriter<'_, '_> {
     fn composed_builtin(&mut self, builtin: Builtin, args: &[Argument], ty: TypeId) -> Id {
         let arg = |position: usize| args[position].value;
         match builtin {
+            // `SAbs` would let a driver assume that the result is not negative.
+            Builtin::Abs if arg(0).scalar().is_signed() => {
+                let bits = self.as_unsigned(arg(0));
+                let negated = self.negated(bits);
+                let negated = self.convert(negated, ty);
+                self.glsl(Glsl::SMax, ty, &[arg(0).id, negated])
+            }
             Builtin::Abs | Builtin::All | Builtin::Any | Builtin::Bitcast => arg(0).id,
             Builtin::Select => {
                 let condition = self.splat(arg(2), ty);
@@ -74,17 +81,18 @@ impl FunctionWriter<'_, '_> {
                 let (zero, one) = (self.writer.zero(ty), self.writer.small(ty, 1));
                 self.glsl(Glsl::NClamp, ty, &[arg(0).id, zero, one])
             }
-            // Some drivers get this wrong for a vector.
+            // Some drivers get this wrong for a vector (https://crbug.com/tint/1741).
             Builtin::QuantizeToF16 => self.by_column(Op::QuantizeToF16, &[arg(0)], ty),
             Builtin::Dot => {
-                let vector = arg(0).ty;
+                let (left, right) = (self.as_unsigned(arg(0)), self.as_unsigned(arg(1)));
                 let products =
-                    Value::new(self.op(Op::IMul, vector, &[arg(0).id, arg(1).id]), vector);
+                    Value::new(self.op(Op::IMul, left.ty, &[left.id, right.id]), left.ty);
                 let first = self.extract(products, 0);
-                (1..vector.width().unwrap_or(1)).fold(first, |sum, index| {
+                let sum = (1..left.ty.width().unwrap_or(1)).fold(first, |sum, index| {
                     let product = self.extract(products, index);
-                    self.op(Op::IAdd, ty, &[sum, product])
-                })
+                    self.op(Op::IAdd, TypeId::U32, &[sum, product])
+                });
+                self.convert(Value::new(sum, TypeId::U32), ty)
             }
             Builtin::Dot4I8Packed | Builtin::Dot4U8Packed => {
                 self.writer.require(Capability::DotProduct);
@@ -112,7 +120,7 @@ impl FunctionWriter<'_, '_> {
 fn glsl_op(builtin: Builtin, scalar: Scalar) -> Option<Glsl> {
     use Builtin::*;
     Some(match builtin {
-        Abs => by_scalar(scalar, Some(Glsl::FAbs), Some(Glsl::SAbs), None)?,
+        Abs if scalar.is_float() => Glsl::FAbs,
         Sign => by_scalar(scalar, Glsl::FSign, Glsl::SSign, Glsl::SSign),
         Min => by_scalar(scalar, Glsl::NMin, Glsl::SMin, Glsl::UMin),
         Max => by_scalar(scalar, Glsl::NMax, Glsl::SMax, Glsl::UMax),

@@ -50,6 +50,14 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Names an id with its number after the name, as in `color__12`.
+    pub(super) fn name_with_suffix(&mut self, id: Id, name: Symbol) {
+        if !self.options.strip_names {
+            let text = format!("{}__{id}", shortened(&self.module.names[name]));
+            self.debug.push_text(Op::Name, &[id], &text, &[]);
+        }
+    }
+
     pub(super) fn name_member(&mut self, id: Id, member: u32, name: Symbol) {
         if !self.options.strip_names {
             self.debug.push_text(

@@ -1,13 +1,14 @@
 //! Entry points, whose parameters and results are `Input` and `Output` variables.
 
 use rspirv::spirv::{
-    BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass,
+    BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, GlslStd450Op, Op, StorageClass,
 };
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use smalt_transforms::kit::{CallGraph, outputs};
 use smalt_transforms::sem::{
     BuiltinValue, DepthMode, Function, FunctionId, Interpolation, InterpolationKind, Io, Literal,
-    Sampling, Scalar, Stage, Symbol, TypeId, index_of,
+    Sampling, Scalar, Span, Stage, Symbol, TypeId, index_of,
 };
 
 use super::function::FunctionWriter;
@@ -21,6 +22,14 @@ use super::{Reconvergence, Version};
 pub(super) struct Interface {
     variables: Words,
     outputs: SmallVec<[Variable; 4]>,
+    names: FxHashSet<Symbol>,
+}
+
+impl Interface {
+    /// How many variables it has.
+    pub(super) fn len(&self) -> usize {
+        self.variables.len()
+    }
 }
 
 /// An input or output.
@@ -55,7 +64,7 @@ impl FunctionWriter<'_, '_> {
         for (name, ty, io) in outputs(module, function) {
             let variable = self.declare(stage, StorageClass::Output, ty, io);
             if function.result_io.is_empty() {
-                self.writer.name(variable.id, name);
+                self.name_variable(variable.id, name);
             }
             self.interface.outputs.push(variable);
         }
@@ -84,13 +93,43 @@ impl FunctionWriter<'_, '_> {
 
     fn input(&mut self, stage: Stage, name: Symbol, ty: TypeId, io: Io) -> Id {
         let variable = self.declare(stage, StorageClass::Input, ty, io);
-        self.writer.name(variable.id, name);
+        self.name_variable(variable.id, name);
         if let Some(array) = variable.array {
             let array = self.op_of_type(Op::Load, array, &[variable.id]);
             return self.op(Op::CompositeExtract, ty, &[array, 0]);
         }
+        if self.is_clip_w(stage, name, io) {
+            // A plain read may be from anywhere in the pixel (https://crbug.com/493615953).
+            self.writer.require(Capability::InterpolationFunction);
+            let center = self.writer.zero(TypeId::vector(2, Scalar::F32));
+            return self.glsl(GlslStd450Op::InterpolateAtOffset, ty, &[variable.id, center]);
+        }
         let value = self.op(Op::Load, variable.held, &[variable.id]);
         if variable.held == ty { value } else { self.op(Op::FConvert, ty, &[value]) }
+    }
+
+    /// Whether an input is the one that `center_position` adds. A shader that does not run for each
+    /// sample may have its own at that location.
+    fn is_clip_w(&self, stage: Stage, name: Symbol, io: Io) -> bool {
+        let is_at_location =
+            io.location.is_some() && io.location == self.writer.device.center_position;
+        stage == Stage::Fragment
+            && is_at_location
+            && &self.module.names[name] == "clip_w"
+            && self
+                .function
+                .params
+                .iter()
+                .any(|param| param.io == io && self.function.locals[param.local].span == Span::NONE)
+    }
+
+    /// Qualcomm's drivers confuse two inputs or outputs of one name, so a second gets a suffix.
+    fn name_variable(&mut self, id: Id, name: Symbol) {
+        if self.interface.names.insert(name) {
+            self.writer.name(id, name);
+        } else {
+            self.writer.name_with_suffix(id, name);
+        }
     }
 
     fn declare(&mut self, stage: Stage, class: StorageClass, ty: TypeId, io: Io) -> Variable {
@@ -180,6 +219,7 @@ impl Writer<'_> {
                 }
                 ExecutionModel::Fragment
             }
+            other => unreachable!("SPIR-V has no `{other}` stage"),
         }
     }
 

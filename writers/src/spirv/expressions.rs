@@ -1,8 +1,10 @@
 //! Values, pointers and memory access.
 
 use rspirv::spirv::{MemoryAccess, Op, SelectionControl};
+use smalt_transforms::kit::{Effects, Root};
 use smalt_transforms::sem::{
-    AddressSpace, BinaryOp, ExprId, ExprKind, ExprList, FunctionId, Swizzle, Type, TypeId, index_of,
+    AddressSpace, BinaryOp, ExprId, ExprKind, ExprList, FunctionId, Scalar, Swizzle, Type, TypeId,
+    UnaryOp, index_of,
 };
 
 use super::function::FunctionWriter;
@@ -30,6 +32,19 @@ impl FunctionWriter<'_, '_> {
     fn computed_value(&mut self, id: ExprId) -> Id {
         let expr = self.function.exprs[id];
         match expr.kind {
+            ExprKind::Load(reference) if let Some(vector) = self.uniform_vector_of(reference) => {
+                self.component_of_whole(vector, reference)
+            }
+            ExprKind::Unary { op: UnaryOp::Negate, .. } if self.computes_as_unsigned(expr.ty) => {
+                self.wrapping_value(id)
+            }
+            ExprKind::Binary { op, .. } if self.wraps(op, expr.ty) => self.wrapping_value(id),
+            ExprKind::Convert(operand)
+                if expr.ty.scalar() == Some(Scalar::U32)
+                    && self.computes_as_unsigned(self.function.exprs.ty(operand)) =>
+            {
+                self.unsigned_value(operand).id
+            }
             ExprKind::Load(reference) => {
                 let pointer = self.pointer(reference);
                 self.load(self.function.exprs.ty(reference), pointer)
@@ -68,8 +83,55 @@ impl FunctionWriter<'_, '_> {
             }
             ExprKind::Call { function, args } => self.call(function, args, expr.ty),
             ExprKind::Builtin { builtin, args } => self.builtin(builtin, args, expr.ty),
-            _ => unreachable!("lowering leaves no such value"),
+            other => unreachable!("lowering leaves no {other:?}"),
         }
+    }
+
+    /// The vector in a uniform buffer that `reference` is a component of, if that is to be loaded.
+    #[inline]
+    fn uniform_vector_of(&self, reference: ExprId) -> Option<ExprId> {
+        let exprs = &self.function.exprs;
+        if exprs.ty(reference).space() != Some(AddressSpace::Uniform) {
+            return None;
+        }
+        let (ExprKind::Member { base, .. } | ExprKind::Index { base, .. }) = exprs[reference].kind
+        else {
+            return None;
+        };
+        // The last `vec4u` of a buffer that has become words may pass the end of what is bound.
+        let ragged = &self.writer.lowered.ragged_uniforms;
+        let may_pass_the_end = || {
+            exprs.ty(base).store() == TypeId::vector(4, Scalar::U32)
+                && matches!(Root::of(exprs, base), Some(Root::Global(buffer)) if ragged.binary_search(&buffer).is_ok())
+        };
+        let is_wanted =
+            exprs.ty(base).store().is_vector() && self.writer.workarounds.whole_uniform_vectors;
+        (is_wanted && !may_pass_the_end()).then_some(base)
+    }
+
+    #[inline(never)]
+    fn component_of_whole(&mut self, vector: ExprId, reference: ExprId) -> Id {
+        let (exprs, pointer) = (&self.function.exprs, self.pointer(vector));
+        let whole = Value::new(self.load(exprs.ty(vector), pointer), exprs.ty(vector).store());
+        match exprs[reference].kind {
+            ExprKind::Member { index, .. } => self.extract(whole, index),
+            ExprKind::Index { index, .. } => {
+                let value = self.value(index);
+                let index = self.as_index(index, value);
+                self.op(Op::VectorExtractDynamic, exprs.ty(reference).store(), &[whole.id, index])
+            }
+            _ => unreachable!("the reference is to a component"),
+        }
+    }
+
+    /// The `value` of the index `id`. One that no clamp has seen may be a negative constant behind a `let`, which SPIR-V
+    /// forbids, so it is made unsigned.
+    #[inline]
+    fn as_index(&mut self, id: ExprId, value: Id) -> Id {
+        if self.writer.options.safety.clamp_indices && !self.writer.device.robust_buffer_access {
+            return value;
+        }
+        self.as_unsigned(Value::new(value, self.function.exprs.ty(id))).id
     }
 
     /// The pointer for a reference or pointer, by at most one `OpAccessChain`.
@@ -104,7 +166,10 @@ impl FunctionWriter<'_, '_> {
                 self.gather_access_chain(base);
                 match self.constant_index(index) {
                     Some(index) => self.writer.u32(index),
-                    None => self.value(index),
+                    None => {
+                        let value = self.value(index);
+                        self.as_index(index, value)
+                    }
                 }
             }
             _ => unreachable!("lowering leaves no such reference"),
@@ -167,17 +232,9 @@ impl FunctionWriter<'_, '_> {
     /// Whether an expression is cheap, and safe to run where WGSL would skip it.
     fn is_harmless(&self, id: ExprId, depth: u32) -> bool {
         let exprs = &self.function.exprs;
-        let may_run = match exprs[id].kind {
-            ExprKind::Call { .. } | ExprKind::Builtin { .. } => false,
-            ExprKind::Index { index, .. } => exprs.constant(index).is_some(),
-            ExprKind::Binary { op, .. } => !op.is_division(),
-            // Another invocation may be writing memory that this one was not going to read.
-            ExprKind::Load(from) => !matches!(
-                exprs.ty(from).space(),
-                Some(AddressSpace::Storage | AddressSpace::Workgroup)
-            ),
-            _ => true,
-        };
+        let is_cheap = !matches!(exprs[id].kind, ExprKind::Builtin { .. });
+        let may_run =
+            is_cheap && !Effects::of_node(exprs, &exprs[id], None).contains(Effects::IS_RISKY);
         let mut is_harmless = may_run && depth > 0;
         exprs.for_each_operand(id, |it| {
             is_harmless = is_harmless && self.is_harmless(it, depth - 1)

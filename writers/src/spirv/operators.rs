@@ -30,7 +30,8 @@ pub(super) fn by_scalar<T>(scalar: Scalar, float: T, signed: T, unsigned: T) -> 
     match scalar {
         Scalar::I32 => signed,
         Scalar::U32 => unsigned,
-        _ => float,
+        Scalar::F32 | Scalar::F16 => float,
+        other => unreachable!("SPIR-V has no arithmetic on `{other}`"),
     }
 }
 

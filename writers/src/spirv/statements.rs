@@ -129,8 +129,14 @@ impl FunctionWriter<'_, '_> {
         let reference = self.function.exprs.ty(target);
         let pointer = self.pointer(target);
         let left = Value::new(self.load(reference, pointer), reference.store());
-        let right = self.typed_value(value);
-        let result = self.binary(op, left, right, left.ty);
+        let result = if self.wraps(op, left.ty) {
+            let (bits, right) = (self.as_unsigned(left), self.unsigned_value(value));
+            let result = self.binary(op, bits, right, bits.ty);
+            self.convert(Value::new(result, bits.ty), left.ty)
+        } else {
+            let right = self.typed_value(value);
+            self.binary(op, left, right, left.ty)
+        };
         self.store(reference, pointer, result);
     }
 

@@ -74,6 +74,9 @@ impl FunctionWriter<'_, '_> {
         let (op, capability) = subgroup_op(builtin, ty.scalar().expect("the result is numeric"));
         self.writer.require(Capability::GroupNonUniform);
         self.writer.require(capability);
+        if ty.scalar() == Some(Scalar::F16) {
+            self.writer.require_feature("shaderSubgroupExtendedTypes");
+        }
         let mut operands = Words::from_slice(&[self.writer.u32(Scope::Subgroup as u32)]);
         if capability == Capability::GroupNonUniformArithmetic {
             operands.push(group_operation(builtin) as u32);

@@ -86,7 +86,7 @@ impl FunctionWriter<'_, '_> {
         }
         let op = match texture.class {
             TextureClass::Storage(_, access) => {
-                self.access_storage(access, Capability::StorageImageReadWithoutFormat, &mut extras);
+                self.access_storage(access, &mut extras);
                 Op::ImageRead
             }
             _ => Op::ImageFetch,
@@ -100,17 +100,14 @@ impl FunctionWriter<'_, '_> {
         let texel = self.in_stored_order(texture, args.value.expect("a store takes a texel").value);
         let mut extras = Extras::default();
         if let TextureClass::Storage(_, access) = texture.class {
-            self.access_storage(access, Capability::StorageImageWriteWithoutFormat, &mut extras);
+            self.access_storage(access, &mut extras);
         }
         let operands = extras.after(&[args.texture.value.id, coordinates, texel]);
         self.writer.functions.push_list(Op::ImageWrite, [], &operands);
         0
     }
 
-    fn access_storage(&mut self, access: Access, without_format: Capability, extras: &mut Extras) {
-        if !self.writer.declares_formats() {
-            self.writer.require(without_format);
-        }
+    fn access_storage(&mut self, access: Access, extras: &mut Extras) {
         if self.writer.device.vulkan_memory_model && access == Access::ReadWrite {
             extras.add(ImageOperands::NON_PRIVATE_TEXEL, &[]);
         }
@@ -176,6 +173,9 @@ impl FunctionWriter<'_, '_> {
         };
         if let Some(offset) = args.offset.filter(moves) {
             extras.add(ImageOperands::CONST_OFFSET, &[offset.value.id]);
+            if matches!(builtin, Builtin::TextureGather | Builtin::TextureGatherCompare) {
+                self.writer.require_feature("shaderImageGatherExtended");
+            }
         }
         extras
     }

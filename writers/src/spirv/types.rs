@@ -113,7 +113,8 @@ impl Writer<'_> {
                 self.require(Capability::Float16);
                 self.new_type(Op::TypeFloat, &[16])
             }
-            _ => self.new_type(Op::TypeFloat, &[32]),
+            Scalar::F32 => self.new_type(Op::TypeFloat, &[32]),
+            other => unreachable!("SPIR-V has no `{other}`"),
         }
     }
 
@@ -173,7 +174,16 @@ impl Writer<'_> {
 
     fn image_type(&mut self, texture: Texture) -> Id {
         let storage = match texture.class {
-            TextureClass::Storage(format, _) => Some(format),
+            TextureClass::Storage(format, access) => {
+                // Vulkan asks for these by the variable's decorations, whatever the code does.
+                if !self.declares_formats() && access.can_read() {
+                    self.require(Capability::StorageImageReadWithoutFormat);
+                }
+                if !self.declares_formats() && access.can_write() {
+                    self.require(Capability::StorageImageWriteWithoutFormat);
+                }
+                Some(format)
+            }
             _ => None,
         };
         let (dim, capability) = match texture.dimension {
@@ -183,7 +193,8 @@ impl Writer<'_> {
             Dimension::Cube => (Dim::DimCube, Capability::Shader),
             Dimension::CubeArray => (Dim::DimCube, Capability::SampledCubeArray),
             Dimension::Buffer => (Dim::DimBuffer, Capability::ImageBuffer),
-            _ => (Dim::Dim2D, Capability::Shader),
+            Dimension::D2 | Dimension::D2Array => (Dim::Dim2D, Capability::Shader),
+            other => unreachable!("SPIR-V has no `{other}` image"),
         };
         self.require(capability);
         let declared = storage.filter(|_| self.declares_formats());
@@ -216,7 +227,8 @@ pub(super) fn storage_class(space: AddressSpace) -> StorageClass {
         AddressSpace::Uniform => StorageClass::Uniform,
         AddressSpace::Storage => StorageClass::StorageBuffer,
         AddressSpace::Immediate => StorageClass::PushConstant,
-        _ => StorageClass::UniformConstant,
+        AddressSpace::Handle => StorageClass::UniformConstant,
+        other => unreachable!("SPIR-V has no storage class for `{other}`"),
     }
 }
 

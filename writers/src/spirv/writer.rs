@@ -3,15 +3,18 @@
 use rspirv::spirv::{self, AddressingModel, Capability, Decoration, MemoryModel, Op};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use smalt_transforms::sem::{FunctionId, GlobalId, Module, Span, index_of};
-use smalt_transforms::{Diagnostic, Result};
+use smalt_transforms::lowering::Lowered;
+use smalt_transforms::sem::{
+    Function, FunctionId, GlobalId, Local, LocalKind, Module, Span, index_of,
+};
+use smalt_transforms::{Diagnostic, Result, Workarounds};
 
+use super::Options;
 use super::debug::Lines;
 use super::function::{FunctionWriter, Scratch};
 use super::section::{Id, LONGEST_INSTRUCTION, Section};
 use super::types::TypeIds;
-use super::{Options, Reconvergence, Version};
-use crate::{Output, Request};
+use crate::{Output, Request, Requirements};
 
 /// The id of the `GLSL.std.450` instruction set.
 pub(super) const GLSL: Id = 1;
@@ -23,9 +26,12 @@ pub(super) struct Writer<'a> {
     pub(super) module: &'a Module,
     pub(super) options: &'a crate::Options,
     pub(super) device: Options,
+    pub(super) workarounds: Workarounds,
+    pub(super) lowered: &'a Lowered,
+    pub(super) needs: Requirements,
     pub(super) lines: Option<Lines<'a>>,
     next_id: Id,
-    capabilities: SmallVec<[Capability; 16]>,
+    pub(super) capabilities: SmallVec<[Capability; 16]>,
     pub(super) uses_glsl: bool,
 
     pub(super) entry_points: Section,
@@ -47,7 +53,13 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(module: &'a Module, request: &Request<'a>) -> Self {
+    pub(super) fn new(
+        module: &'a Module,
+        request: &Request<'a>,
+        device: Options,
+        workarounds: Workarounds,
+        lowered: &'a Lowered,
+    ) -> Self {
         // Rough sizes spare most sections from growing.
         let nodes: usize =
             module.functions.values().map(|it| it.exprs.bound() + it.stmts.bound()).sum();
@@ -55,7 +67,10 @@ impl<'a> Writer<'a> {
         let mut writer = Writer {
             module,
             options: request.options,
-            device: request.options.spirv,
+            device,
+            workarounds,
+            lowered,
+            needs: Requirements::default(),
             lines: None,
             next_id: GLSL + 1 + (module.globals.bound() + module.functions.bound()) as Id,
             capabilities: SmallVec::from_slice(&[Capability::Shader]),
@@ -80,16 +95,41 @@ impl<'a> Writer<'a> {
     pub(super) fn write(mut self) -> Result<Output<Vec<u32>>> {
         let module = self.module;
         self.declare_globals();
+        let mut variables = module.globals.values().count();
         let mut scratch = Scratch::new(module);
         let mut interfaces = Vec::new();
         for (id, function) in module.functions.iter() {
             let interface = FunctionWriter::write(&mut self, &mut scratch, id, function);
+            variables += interface.len();
+            self.check_limits(variables, function)?;
             if function.entry_point.is_some() {
                 interfaces.push((id, interface));
             }
         }
         let entry_points = self.declare_entry_points(interfaces);
-        Ok(Output { code: self.assemble()?, entry_points })
+        if self.device.vulkan_memory_model {
+            self.require(Capability::VulkanMemoryModel);
+        }
+        let requirements = self.requirements(self.lowered);
+        Ok(Output { code: self.assemble(&requirements)?, entry_points, requirements })
+    }
+
+    /// Refuses what passes SPIR-V's limits, once `function` has been written.
+    fn check_limits(&self, variables: usize, function: &Function) -> Result {
+        let is_variable = |local: &&Local| local.kind == LocalKind::Var;
+        let (limit, what) = if self.next_id > MOST_IDS {
+            (MOST_IDS as usize, "ids")
+        } else if variables > MOST_GLOBALS {
+            (MOST_GLOBALS, "module-scope variables, inputs and outputs")
+        } else if function.locals.len() > MOST_LOCALS
+            && function.locals.values().filter(is_variable).count() > MOST_LOCALS
+        {
+            (MOST_LOCALS, "variables in a function")
+        } else {
+            return Ok(());
+        };
+        let message = format!("the shader needs more than SPIR-V's limit of {limit} {what}");
+        Err(Diagnostic::error(Span::NONE, message))
     }
 
     #[inline]
@@ -118,8 +158,8 @@ impl<'a> Writer<'a> {
         self.annotations.push_list(Op::Decorate, [id, decoration as u32], operands);
     }
 
-    fn assemble(mut self) -> Result<Vec<u32>> {
-        let preamble = self.preamble();
+    fn assemble(mut self, requirements: &Requirements) -> Result<Vec<u32>> {
+        let preamble = self.preamble(requirements);
         let sections = [
             &preamble,
             &self.entry_points,
@@ -137,10 +177,6 @@ impl<'a> Writer<'a> {
             );
             return Err(Diagnostic::error(Span::NONE, message));
         }
-        if self.next_id > MOST_IDS {
-            let message = format!("the shader needs more than SPIR-V's limit of {MOST_IDS} ids");
-            return Err(Diagnostic::error(Span::NONE, message));
-        }
         let version = 1 << 16 | (self.device.version as u32) << 8;
         let header = [spirv::MAGIC_NUMBER, version, 0, self.next_id, 0];
         let parts: SmallVec<[&[u32]; 8]> =
@@ -151,9 +187,8 @@ impl<'a> Writer<'a> {
     }
 
     /// Capabilities, extensions, imports and the memory model.
-    fn preamble(&mut self) -> Section {
+    fn preamble(&self, requirements: &Requirements) -> Section {
         let memory_model = if self.device.vulkan_memory_model {
-            self.require(Capability::VulkanMemoryModel);
             MemoryModel::Vulkan
         } else {
             MemoryModel::GLSL450
@@ -162,16 +197,8 @@ impl<'a> Writer<'a> {
         for &capability in &self.capabilities {
             preamble.push(Op::Capability, [capability as u32]);
         }
-        for (name, core_since) in self.capabilities.iter().filter_map(|&it| extension_of(it)) {
-            if self.device.version < core_since {
-                preamble.push_text(Op::Extension, &[], name, &[]);
-            }
-        }
-        let mut extension = |name| preamble.push_text(Op::Extension, &[], name, &[]);
-        match self.device.reconvergence {
-            Reconvergence::Default => {}
-            Reconvergence::Subgroup => extension("SPV_KHR_subgroup_uniform_control_flow"),
-            Reconvergence::Maximal => extension("SPV_KHR_maximal_reconvergence"),
+        for name in &requirements.extensions {
+            preamble.push_text(Op::Extension, &[], name, &[]);
         }
         if self.uses_glsl {
             preamble.push_text(Op::ExtInstImport, &[GLSL], "GLSL.std.450", &[]);
@@ -181,17 +208,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// The largest bound on ids that every consumer of SPIR-V accepts.
+// What every consumer of SPIR-V accepts.
 const MOST_IDS: Id = 4_194_303;
-
-/// The extension that a capability comes from, and the version that has it built in.
-fn extension_of(capability: Capability) -> Option<(&'static str, Version)> {
-    match capability {
-        Capability::VulkanMemoryModel => Some(("SPV_KHR_vulkan_memory_model", Version::V1_5)),
-        Capability::DemoteToHelperInvocation => {
-            Some(("SPV_EXT_demote_to_helper_invocation", Version::V1_6))
-        }
-        Capability::DotProduct => Some(("SPV_KHR_integer_dot_product", Version::V1_6)),
-        _ => None,
-    }
-}
+const MOST_GLOBALS: usize = 65_535;
+const MOST_LOCALS: usize = 524_287;

@@ -148,6 +148,7 @@ impl Printer<'_> {
                 self.out.float(value.to_f32());
                 self.out.push("h");
             }
+            other => unreachable!("WGSL output has no `{}`", other.scalar()),
         }
     }
 }

@@ -32,7 +32,7 @@ impl Printer<'_> {
             ExprKind::Unary { op, operand } => self.prefixed(exprs, op.symbol(), operand),
             ExprKind::Member { base, index } => self.member(exprs, base, index),
             ExprKind::Index { base, index } => {
-                self.base(exprs, base);
+                self.accessed(exprs, base);
                 self.out.push("[");
                 self.expr(exprs, index);
                 self.out.push("]");
@@ -91,8 +91,21 @@ impl Printer<'_> {
         self.operand(exprs, base, self.form(exprs, base) != Form::Primary);
     }
 
+    /// Writes what a member or element is taken from. A vector or matrix that is loaded first goes
+    /// into its constructor, since `v[f()]` would load only after `f` has run.
+    fn accessed(&mut self, exprs: &Exprs, base: ExprId) {
+        let loaded_from =
+            exprs.ty(exprs.unwrap_load(base)).view().filter(|_| exprs.ty(base).scalar().is_some());
+        if loaded_from.is_some_and(|view| view.access.can_write()) {
+            self.ty(exprs.ty(base));
+            self.operand(exprs, base, true);
+        } else {
+            self.base(exprs, base);
+        }
+    }
+
     fn member(&mut self, exprs: &Exprs, base: ExprId, index: u32) {
-        self.base(exprs, base);
+        self.accessed(exprs, base);
         self.out.push(".");
         let ty = exprs.ty(base).store();
         if ty.is_vector() {

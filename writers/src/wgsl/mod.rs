@@ -16,9 +16,10 @@ use printer::Printer;
 use smalt_lang::{Diagnostic, Span};
 use smalt_resolver::sem::Module;
 use smalt_resolver::{ResolveOptions, resolve, with_valid_constants};
-use smalt_transforms::{Pipeline, Result, StripNames};
+use smalt_transforms::lowering::{Profile, make_safe};
+use smalt_transforms::{Result, StripNames, TextureChecks};
 
-use crate::{Output, Request};
+use crate::{Output, Prepared, Request, Requirements};
 
 /// A module as WGSL text. It fails if the text would be over the limit on output, or if a
 /// constant is not finite.
@@ -26,9 +27,18 @@ pub fn print(module: &Module) -> Result<String> {
     Printer::new(&with_valid_constants(module)).print()
 }
 
-/// Writes a module that [`prepare`](crate::prepare) has made ready.
-pub fn write(mut pipeline: Pipeline, request: &Request) -> Result<Output<String>> {
-    pipeline.run_if(request.options.strip_names, &StripNames)?;
+pub(crate) fn write(prepared: &mut Prepared, request: &Request) -> Result<Output<String>> {
+    let (pipeline, options) = (&mut prepared.pipeline, request.options);
+    if options.wgsl.safety {
+        let texture_checks = TextureChecks::LOADS;
+        make_safe(
+            pipeline,
+            &Profile { safety: options.safety, texture_checks, ..Profile::default() },
+        )?;
+    }
+    if options.strip_names {
+        pipeline.run(&StripNames)?;
+    }
     let module = &*with_valid_constants(pipeline.module());
     let mut printer = Printer::new(module);
     let code = printer.print()?;
@@ -45,5 +55,6 @@ pub fn write(mut pipeline: Pipeline, request: &Request) -> Result<Output<String>
     }
     let entry_points =
         module.entry_points().map(|(id, function)| (id, module.names[function.name].to_owned()));
-    Ok(Output { code, entry_points: entry_points.collect() })
+    let requirements = Requirements { language: "WGSL", ..Requirements::default() };
+    Ok(Output { code, entry_points: entry_points.collect(), requirements })
 }

@@ -75,6 +75,7 @@ impl Printer<'_> {
                 }
             }
             Count::Runtime => {}
+            other => unreachable!("WGSL output has no {other:?}"),
         }
     }
 
@@ -174,5 +175,6 @@ fn short_name(scalar: Scalar) -> &'static str {
         Scalar::U32 => "u",
         Scalar::F32 | Scalar::AbstractFloat => "f",
         Scalar::F16 => "h",
+        other => unreachable!("WGSL output has no `{other}`"),
     }
 }

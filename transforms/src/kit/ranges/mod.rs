@@ -131,10 +131,10 @@ impl<'a> Ranges<'a> {
     #[inline(never)]
     fn constant(&self, value: ConstId) -> Option<Range> {
         if let Some(value) = self.module.constants.integer(value) {
-            return Some(Range::new(value, value));
+            return Some(Range::new(value.into(), value.into()));
         }
         let values = || self.module.constants.components(value).filter_map(|it| it.as_integer());
-        Some(Range::new(values().min()?, values().max()?))
+        Some(Range::new(values().min()?.into(), values().max()?.into()))
     }
 
     #[inline(never)]
@@ -157,7 +157,7 @@ impl<'a> Ranges<'a> {
     /// The range of an input that the workgroup size limits, or of one `component` of it.
     #[inline(never)]
     fn input(&self, id: ExprId, component: Option<u32>) -> Option<Range> {
-        let size = self.function.entry_point?.fixed_workgroup_size()?.map(i64::from);
+        let size = self.function.entry_point?.fixed_workgroup_size()?.map(i128::from);
         let count = match (self.io(id)?.builtin?, component) {
             (BuiltinValue::LocalInvocationIndex, _) => {
                 size[0].checked_mul(size[1])?.checked_mul(size[2])?

@@ -2,24 +2,27 @@
 
 use smallvec::SmallVec;
 
-use crate::sem::{BinaryOp, Scalar, TypeId};
+use crate::sem::{BinaryOp, TypeId};
 
 /// The least and the greatest value that an integer, or any component of a vector, can have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Range {
-    pub(crate) min: i64,
-    pub(crate) max: i64,
+    pub(crate) min: i128,
+    pub(crate) max: i128,
 }
 
 impl Range {
-    pub(super) fn new(min: i64, max: i64) -> Range {
+    pub(super) fn new(min: i128, max: i128) -> Range {
         Range { min, max }
     }
 
     pub(super) fn of_type(ty: TypeId) -> Range {
-        match ty.scalar() {
-            Some(Scalar::U32) => Range::new(0, u32::MAX.into()),
-            _ => Range::new(i32::MIN.into(), i32::MAX.into()),
+        let scalar = ty.scalar().expect("only integers have ranges");
+        let count = 1i128 << scalar.bits();
+        if scalar.is_signed() {
+            Range::new(-count / 2, count / 2 - 1)
+        } else {
+            Range::new(0, count - 1)
         }
     }
 
@@ -38,12 +41,13 @@ impl Range {
 pub(super) fn binary(op: BinaryOp, left: Range, right: Range) -> Option<Range> {
     use BinaryOp::*;
     let is_natural = left.min >= 0 && right.min >= 0;
+    // A larger count is taken modulo the width of some integer type.
     let is_count = is_natural && right.max < 32;
     Some(match op {
         Add => Range::new(left.min + right.min, left.max + right.max),
         Subtract => Range::new(left.min - right.max, left.max - right.min),
         Multiply => {
-            let mut corners = SmallVec::<[i64; 4]>::new();
+            let mut corners = SmallVec::<[i128; 4]>::new();
             for factor in [left.min, left.max] {
                 corners.extend([factor.checked_mul(right.min)?, factor.checked_mul(right.max)?]);
             }

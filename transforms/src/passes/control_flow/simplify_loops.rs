@@ -1,0 +1,198 @@
+use crate::kit::Editor;
+use crate::sem::{
+    BlockId, BuiltinTraits, ExprId, ExprKind, Function, Loop, Module, Stmt, StmtId, Stmts, TypeId,
+    Uses, index_of,
+};
+use crate::{Contract, Guarantees, Result, Transform};
+
+/// Leaves only the loops that C has: `for`, `while` and `do ... while`.
+///
+/// A `continuing` block that does not fit the header of a `for` moves to the end of the body. What
+/// may `continue` past it goes into a loop that runs once, so no code is repeated.
+///
+/// ```wgsl
+/// loop {
+///     let step = size();
+///     if skip() { continue; }
+///     work();
+///     continuing { i += step; }
+/// }
+/// // becomes
+/// loop {
+///     let step = size();
+///     loop {
+///         if skip() { continue; }
+///         work();
+///         continuing { break if true; }
+///     }
+///     i += step;
+/// }
+/// ```
+///
+/// It must follow [`SequenceExpressions`](crate::SequenceExpressions), which may add statements to
+/// any part of a loop.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SimplifyLoops;
+
+impl Transform for SimplifyLoops {
+    type Output = ();
+
+    fn name(&self) -> &'static str {
+        "simplify_loops"
+    }
+
+    fn contract(&self) -> Contract {
+        Contract::default().leaves(Guarantees::C_LOOPS)
+    }
+
+    fn apply(&self, module: &mut Module) -> Result {
+        let may_loop = |_: &Module, function: &Function| function.uses().contains(Uses::LOOP);
+        let mut declared_in = Vec::new();
+        Editor::edit_each(module, may_loop, |editor| {
+            for id in find_loops(&editor.function, &mut declared_in) {
+                simplify(editor, id, &declared_in);
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Gives the loops, and notes the block that declares each local.
+fn find_loops(function: &Function, declared_in: &mut Vec<Option<BlockId>>) -> Vec<StmtId> {
+    let mut loops = Vec::new();
+    declared_in.clear();
+    declared_in.resize(function.locals.len(), None);
+    function.stmts.walk(function.body, &mut |id, stmt| match *stmt {
+        Stmt::Let { local, .. } | Stmt::Var { local, .. } => {
+            declared_in[index_of(local)] = Some(function.stmts.block_of(id));
+        }
+        Stmt::Loop(_) => loops.push(id),
+        _ => {}
+    });
+    loops
+}
+
+fn simplify(editor: &mut Editor, id: StmtId, declared_in: &[Option<BlockId>]) {
+    let Stmt::Loop(mut it) = editor[id] else { return };
+    let function = &editor.function;
+    let stmts = &function.stmts;
+    let sees_body = |root: ExprId| {
+        let mut found = false;
+        function.exprs.walk(root, &mut |_, expr| {
+            if let ExprKind::Local(local) = expr.kind {
+                found |= declared_in.get(index_of(local)) == Some(&Some(it.body));
+            }
+        });
+        found
+    };
+    let fits = match it.break_if {
+        Some(done) => {
+            let has_header = it.condition.is_some() || !stmts.is_empty(it.initializer);
+            !has_header && stmts.is_empty(it.continuing) && !sees_body(done)
+        }
+        None => stmts.iter(it.continuing).all(|step| {
+            let is_alone = stmts.only(it.continuing).is_some();
+            is_expression(function, step)
+                && (is_alone || !gives_matrix(function, step))
+                && !stmts[step].exprs().any(sees_body)
+        }),
+    };
+    let initializer_fits = stmts.is_empty(it.initializer)
+        || stmts.only(it.initializer).is_some_and(|only| {
+            let is_declaration = matches!(stmts[only], Stmt::Let { .. } | Stmt::Var { .. });
+            is_expression(function, only) || (is_declaration && !is_atomic(function, only))
+        });
+
+    if !fits {
+        inline_continuing(editor, &mut it);
+    }
+    if initializer_fits {
+        editor.function.stmts.replace(id, Stmt::Loop(it));
+    } else {
+        let scope = std::mem::replace(&mut it.initializer, editor.function.stmts.add_block());
+        editor.function.stmts.replace(id, Stmt::Block(scope));
+        editor.move_before(id);
+        editor.in_block(scope, |editor| editor.emit(Stmt::Loop(it)));
+    }
+}
+
+/// Whether C would call the statement an expression.
+fn is_expression(function: &Function, id: StmtId) -> bool {
+    matches!(function.stmts[id], Stmt::Assign { .. } | Stmt::Update { .. } | Stmt::Evaluate(_))
+        && !is_atomic(function, id)
+}
+
+/// DXC's SPIR-V back end cannot put a comma after a matrix.
+fn gives_matrix(function: &Function, id: StmtId) -> bool {
+    function.stmts[id].exprs().any(|root| function.exprs.ty(root).is_matrix())
+}
+
+/// In HLSL an atomic function takes several statements.
+fn is_atomic(function: &Function, id: StmtId) -> bool {
+    function.stmts[id].exprs().any(|root| match function.exprs[root].kind {
+        ExprKind::Builtin { builtin, .. } => builtin.is(BuiltinTraits::ATOMIC),
+        _ => false,
+    })
+}
+
+fn inline_continuing(editor: &mut Editor, it: &mut Loop) {
+    let stmts = &editor.function.stmts;
+    let continues = |&id: &StmtId| {
+        let mut found = false;
+        exits(stmts, id, false, &mut |exit| found |= stmts[exit] == Stmt::Continue);
+        found
+    };
+    // WGSL forbids a `continue` before a declaration that `continuing` uses, so all of those stay
+    // in scope.
+    let first = stmts.iter(it.body).find(continues);
+    if let Some(first) = first {
+        run_once(editor, it.body, first);
+    }
+    while let Some(step) = editor.function.stmts.first(it.continuing) {
+        editor.function.stmts.relocate(step, it.body, None);
+    }
+    if let Some(done) = it.break_if.take() {
+        editor.move_to_end(it.body);
+        editor.if_then(done, |editor| editor.emit(Stmt::Break));
+    }
+}
+
+/// Moves the statements of `block` from `first` onwards into a loop that runs once.
+fn run_once(editor: &mut Editor, block: BlockId, first: StmtId) {
+    let stmts = &mut editor.function.stmts;
+    let [initializer, body, continuing] = [(); 3].map(|()| stmts.add_block());
+    let mut breaks = Vec::new();
+    let mut next = Some(first);
+    while let Some(id) = next {
+        next = stmts.next(id);
+        exits(stmts, id, false, &mut |exit| {
+            breaks.extend((stmts[exit] == Stmt::Break).then_some(exit))
+        });
+        stmts.relocate(id, body, None);
+    }
+
+    editor.move_to_end(block);
+    let done = (!breaks.is_empty()).then(|| editor.declare_zeroed_var("done", TypeId::BOOL));
+    let break_if = Some(editor.value(true));
+    editor.emit(Stmt::Loop(Loop { initializer, condition: None, body, continuing, break_if }));
+    if let Some(done) = done {
+        editor.if_then(done, |editor| editor.emit(Stmt::Break));
+        for exit in breaks {
+            editor.move_before(exit);
+            editor.assign(done, true);
+        }
+    }
+}
+
+/// Calls `visit` with each `break` and `continue` in a statement that is for the loop around it.
+fn exits(stmts: &Stmts, id: StmtId, in_switch: bool, visit: &mut impl FnMut(StmtId)) {
+    match stmts[id] {
+        Stmt::Continue => visit(id),
+        Stmt::Break if !in_switch => visit(id),
+        Stmt::Loop(_) => {}
+        stmt => stmts.for_each_block(id, |block| {
+            let in_switch = in_switch || matches!(stmt, Stmt::Switch { .. });
+            stmts.iter(block).for_each(|inner| exits(stmts, inner, in_switch, visit));
+        }),
+    }
+}

@@ -1,0 +1,20 @@
+//! The inputs and outputs of stages.
+
+mod arrange_shader_io;
+mod builtins_to_varyings;
+mod center_position;
+mod center_sample_position;
+mod clamp_frag_depth;
+mod flip_y;
+mod read_draw_values;
+mod saturate_frag_depth;
+mod signatures;
+
+pub use arrange_shader_io::ArrangeShaderIo;
+pub use builtins_to_varyings::{BuiltinsToVaryings, ConvertedBuiltin};
+pub use center_position::CenterPosition;
+pub use center_sample_position::CenterSamplePosition;
+pub use clamp_frag_depth::ClampFragDepth;
+pub use flip_y::FlipY;
+pub use read_draw_values::{DrawValues, ReadDrawValues};
+pub use saturate_frag_depth::SaturateFragDepth;

@@ -1,0 +1,171 @@
+use rustc_hash::FxHashMap;
+
+use crate::kit::CallGraph;
+use crate::sem::{
+    AddressSpace, BindingPoint, Dimension, Global, GlobalId, Module, Span, Texture, TextureClass,
+    Type,
+};
+use crate::{Diagnostic, Result, Transform};
+
+/// Moves resources to other bindings. All the moves happen at once, so two can swap.
+///
+/// ```wgsl
+/// @group(0) @binding(1) var<uniform> scale: f32;
+/// // becomes
+/// @group(2) @binding(0) var<uniform> scale: f32;
+/// ```
+///
+/// It is an error if two resources of one entry point end up in the same place.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct RemapBindings<'a> {
+    /// The moves. A resource takes the first that fits it, and two that fit alike must agree.
+    pub moves: &'a [BindingMove],
+    /// Whether, as in Direct3D, only resources of one register class can clash.
+    pub has_register_classes: bool,
+}
+
+/// Where a resource moves to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
+#[non_exhaustive]
+pub struct BindingMove {
+    /// Its binding in WGSL.
+    pub from: BindingPoint,
+    /// Its binding in the output.
+    pub to: BindingPoint,
+    /// The only class of resource that moves.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub class: Option<ResourceClass>,
+}
+
+impl BindingMove {
+    /// Moves whatever is bound at `from`.
+    pub fn new(from: BindingPoint, to: BindingPoint) -> BindingMove {
+        BindingMove { from, to, class: None }
+    }
+}
+
+/// What kind of descriptor a resource needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum ResourceClass {
+    /// A uniform buffer.
+    Uniform,
+    /// A storage buffer.
+    Storage,
+    /// A sampled, depth, multisampled or external texture.
+    Texture,
+    /// A storage texture.
+    StorageTexture,
+    /// A texel buffer.
+    TexelBuffer,
+    /// A sampler.
+    Sampler,
+}
+
+impl ResourceClass {
+    /// The class of a variable, if it is a resource.
+    pub fn of(module: &Module, global: &Global) -> Option<ResourceClass> {
+        Some(match (global.space, module.types.get(global.ty)) {
+            (AddressSpace::Uniform, _) => ResourceClass::Uniform,
+            (AddressSpace::Storage, _) => ResourceClass::Storage,
+            (_, Type::Sampler { .. }) => ResourceClass::Sampler,
+            (_, Type::Texture(Texture { dimension: Dimension::Buffer, .. })) => {
+                ResourceClass::TexelBuffer
+            }
+            (_, Type::Texture(Texture { class: TextureClass::Storage(..), .. })) => {
+                ResourceClass::StorageTexture
+            }
+            (_, Type::Texture(_)) => ResourceClass::Texture,
+            _ => return None,
+        })
+    }
+}
+
+impl Transform for RemapBindings<'_> {
+    type Output = ();
+
+    fn name(&self) -> &'static str {
+        "remap_bindings"
+    }
+
+    fn apply(&self, module: &mut Module) -> Result {
+        let mut moves = FxHashMap::default();
+        for (position, &BindingMove { from, to, class }) in self.moves.iter().enumerate() {
+            let (_, first) = *moves.entry((from, class)).or_insert((position, to));
+            if first != to {
+                let message = format!("`bindings` moves {from} both to {first} and to {to}");
+                return Err(Diagnostic::error(Span::NONE, message));
+            }
+        }
+        for id in module.globals.all_ids() {
+            let Some(global) = module.globals.get(id) else { continue };
+            let Some(from) = global.binding else { continue };
+            let classes = [ResourceClass::of(module, global), None];
+            let first = classes.iter().filter_map(|&class| moves.get(&(from, class))).min();
+            module.globals[id].binding = Some(first.map_or(from, |&(_, to)| to));
+        }
+        self.check_clashes(module)
+    }
+}
+
+impl RemapBindings<'_> {
+    fn check_clashes(&self, module: &Module) -> Result {
+        // Resources that no entry point uses together may share a binding.
+        if self.clash(module, module.globals.iter().map(|(id, _)| id)).is_none() {
+            return Ok(());
+        }
+        let mut graph = CallGraph::new(module);
+        for (id, entry_point) in module.entry_points() {
+            if let Some((point, pair)) = self.clash(module, graph.globals_reached(id)) {
+                let [first, second] = pair.map(|id| &module.globals[id]);
+                let names = &module.names;
+                let message = format!(
+                    "the options put both `{}` and `{}` at {point}, and `{}` uses both",
+                    &names[first.name], &names[second.name], &names[entry_point.name]
+                );
+                let note = format!("`{}` is declared here", &names[first.name]);
+                return Err(Diagnostic::error(second.span, message).with_note(first.span, note));
+            }
+        }
+        Ok(())
+    }
+
+    fn clash(
+        &self,
+        module: &Module,
+        globals: impl IntoIterator<Item = GlobalId>,
+    ) -> Option<(BindingPoint, [GlobalId; 2])> {
+        let mut taken = FxHashMap::default();
+        globals.into_iter().find_map(|id| {
+            let global = &module.globals[id];
+            let class = self.has_register_classes.then(|| register_class(module, global));
+            let point = global.binding?;
+            Some((point, [taken.insert((point, class), id)?, id]))
+        })
+    }
+}
+
+/// Checks WGSL's rules for stages, bindings and constants. With `has_register_classes`, only
+/// resources of one class can clash.
+pub(crate) fn check_rules(module: &Module, has_register_classes: bool) -> Result {
+    smalt_resolver::check_with_binding_classes(module, &|global| {
+        if has_register_classes { register_class(module, global) as u32 } else { 0 }
+    })
+}
+
+/// The letter of the Direct3D register that a resource takes.
+fn register_class(module: &Module, global: &Global) -> char {
+    let is_writable =
+        module.types.as_texture(global.ty).map_or(global.access.can_write(), Texture::is_writable);
+    match ResourceClass::of(module, global) {
+        Some(ResourceClass::Uniform) => 'b',
+        Some(ResourceClass::Sampler) => 's',
+        _ if is_writable => 'u',
+        _ => 't',
+    }
+}

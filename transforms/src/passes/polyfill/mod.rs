@@ -1,0 +1,13 @@
+//! What WGSL has and a target lacks.
+
+mod compute_linear_indices;
+mod compute_subgroup_ids;
+mod expand_swizzle_assignments;
+mod polyfill_builtins;
+mod supply_builtins;
+
+pub use compute_linear_indices::ComputeLinearIndices;
+pub use compute_subgroup_ids::ComputeSubgroupIds;
+pub use expand_swizzle_assignments::ExpandSwizzleAssignments;
+pub use polyfill_builtins::PolyfillBuiltins;
+pub use supply_builtins::{Missing, SupplyBuiltins};

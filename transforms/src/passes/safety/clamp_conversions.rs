@@ -1,0 +1,59 @@
+use half::f16;
+
+use crate::kit::Editor;
+use crate::sem::{Builtin, ExprKind, Function, Literal, Module, Scalar, Uses};
+use crate::{Contract, Result, Transform};
+
+/// Clamps a float before it is converted to an integer, since the targets leave a value out of
+/// range undefined. The bounds are the extreme values that both types can hold.
+///
+/// ```wgsl
+/// let n = u32(x);
+/// // becomes
+/// let n = u32(clamp(x, 0.0, 4294967040.0));
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ClampConversions;
+
+impl Transform for ClampConversions {
+    type Output = ();
+
+    fn name(&self) -> &'static str {
+        "clamp_conversions"
+    }
+
+    fn contract(&self) -> Contract {
+        Contract::adds_code()
+    }
+
+    fn apply(&self, module: &mut Module) -> Result {
+        let may_convert = |_: &Module, it: &Function| it.uses().contains(Uses::FLOAT_TO_INTEGER);
+        Editor::edit_each(module, may_convert, |editor| {
+            let conversions = editor.find_using(Uses::FLOAT_TO_INTEGER, |editor, id| {
+                matches!(editor[id].kind, ExprKind::Convert(from) if editor.ty(from).is_float())
+                    && editor.ty(id).is_integer()
+            });
+            for id in conversions {
+                let float = editor.operands(id)[0];
+                let bounds = bounds(editor.ty(float).scalar(), editor.ty(id).scalar());
+                let [low, high] = bounds.map(|bound| editor.splat(editor.ty(float), bound));
+                editor.wrap(float, |it, float| it.builtin(Builtin::Clamp, [float, low, high]));
+            }
+            Ok(())
+        })
+    }
+}
+
+fn bounds(from: Option<Scalar>, to: Option<Scalar>) -> [Literal; 2] {
+    match (from, to) {
+        (Some(Scalar::F16), Some(Scalar::I32)) => [f16::MIN, f16::MAX].map(Literal::F16),
+        (Some(Scalar::F16), Some(Scalar::U32)) => [f16::ZERO, f16::MAX].map(Literal::F16),
+        (Some(Scalar::F32), Some(Scalar::I32)) => {
+            [i32::MIN as f32, (i32::MAX as f32).next_down()].map(Literal::F32)
+        }
+        (Some(Scalar::F32), Some(Scalar::U32)) => {
+            [0.0, (u32::MAX as f32).next_down()].map(Literal::F32)
+        }
+        _ => unreachable!("no bounds are known for a conversion from {from:?} to {to:?}"),
+    }
+}

@@ -1,0 +1,18 @@
+//! The text layer that HLSL, MSL and GLSL share.
+//!
+//! The [`Printer`] owns what the languages of the C family have in common: names, the order of
+//! declarations, precedence, statements and loops. A [`Dialect`] gives the spellings, and overrides
+//! the few places where its language departs from C.
+
+mod constants;
+mod dialect;
+mod expr;
+mod helpers;
+mod printer;
+mod stmt;
+mod structs;
+
+pub(crate) use dialect::Dialect;
+pub(crate) use expr::Form;
+pub(crate) use helpers::Spelling;
+pub(crate) use printer::Printer;

@@ -1,0 +1,90 @@
+//! Module-scope variables, and the signatures of functions.
+
+use smalt_transforms::kit::CallEffects;
+use smalt_transforms::sem::{
+    AddressSpace, BindingPoint, FunctionId, Global, GlobalId, Type, index_of,
+};
+
+use super::dialect::Printer;
+use super::memory::buffer_type;
+
+impl Printer<'_> {
+    pub(super) fn declare_global(&mut self, id: GlobalId) {
+        let global = self.module.globals[id];
+        let name = self.global_names[index_of(id)].expect("the variable is in use");
+        let Some(point) = global.binding else {
+            let is_shared = global.space == AddressSpace::Workgroup;
+            self.out.push(if is_shared { "groupshared " } else { "static " });
+            self.declarator(global.ty, name);
+            // A `static` variable starts at zero unless it has an initializer.
+            if let Some(value) = global.initializer {
+                self.out.push(" = ");
+                self.initializer(&self.module.exprs, value);
+            }
+            return self.out.push(";\n");
+        };
+        if self.dialect.options.vulkan_attributes {
+            self.vulkan_binding(&global, point);
+        }
+        match global.space {
+            AddressSpace::Uniform => return self.constant_buffer(global.ty, name, point),
+            AddressSpace::Storage => {
+                self.out.push(buffer_type(global.access.can_write()));
+                self.out.push(" ");
+                self.name(name);
+            }
+            _ => self.declarator(global.ty, name),
+        }
+        self.register(self.register_class(&global), point);
+        self.out.push(";\n");
+    }
+
+    pub(super) fn register_class(&self, global: &Global) -> &'static str {
+        match self.module.types.get(global.ty) {
+            _ if global.space == AddressSpace::Uniform => "b",
+            Type::Sampler { .. } => "s",
+            Type::Texture(texture) if self.is_unordered(texture) => "u",
+            _ if global.access.can_write() => "u",
+            _ => "t",
+        }
+    }
+
+    pub(super) fn register(&mut self, class: &str, point: BindingPoint) {
+        self.out.push(" : register(");
+        self.out.push(class);
+        self.out.integer(point.binding);
+        self.out.push(", space");
+        self.out.integer(point.group);
+        self.out.push(")");
+    }
+
+    fn vulkan_binding(&mut self, global: &Global, point: BindingPoint) {
+        write!(self.out, "[[vk::binding({}, {})]] ", point.binding, point.group);
+        let texture = self.module.types.as_texture(global.ty);
+        if let Some(format) = texture.and_then(super::textures::vulkan_format) {
+            write!(self.out, "[[vk::image_format(\"{format}\")]] ");
+        }
+    }
+
+    /// Writes a function's signature and opens its body.
+    pub(super) fn function_signature(&mut self, id: FunctionId) {
+        let function = &self.module.functions[id];
+        self.result_type(function.result);
+        self.out.push(" ");
+        self.name(self.function_names[index_of(id)]);
+        self.out.push("(");
+        for (position, param) in function.params.iter().enumerate() {
+            self.out.separate(position);
+            // `inout` copies back, which would undo a write by another name. WGSL forbids another
+            // name for what a function writes through a pointer, but not for what it only passes.
+            let calls = || self.dialect.calls.get_or_init(|| CallEffects::new(self.module));
+            if function.locals[param.local].ty.is_pointer() && calls().writes_through(id, position)
+            {
+                self.out.push("inout ");
+            }
+            self.declare_local(function, param.local);
+        }
+        self.out.push(") ");
+        self.out.open();
+    }
+}

@@ -1,0 +1,246 @@
+//! Where HLSL departs from C.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+use smalt_transforms::kit::{CallEffects, inputs, outputs};
+use smalt_transforms::sem::{
+    AddressSpace, BinaryOp, Builtin, BuiltinValue, ConstId, EntryPoint, ExprId, Exprs, Function,
+    FunctionId, GlobalId, Literal, Member, Module, Span, Stage, Stmt, StmtId, Symbol, TypeId,
+    UnaryOp,
+};
+
+use super::memory::atomic_call;
+use super::{Options, Version, words};
+use crate::c_like::{self, Dialect, Form};
+use crate::names::Word;
+
+pub(super) type Printer<'m> = c_like::Printer<'m, HlslDialect<'m>>;
+
+/// The state that only HLSL needs.
+pub(super) struct HlslDialect<'m> {
+    pub options: &'m Options,
+    /// The structs that entry points return.
+    output_structs: FxHashMap<TypeId, Stage>,
+    /// For a storage buffer, the variable that holds its dynamic offset.
+    pub buffer_offsets: &'m [(GlobalId, GlobalId)],
+    /// Whether `frag_depth` keeps its promise. That makes `position` the centroid, which is the
+    /// pixel's centre only with one sample.
+    pub keeps_depth_modes: bool,
+    pub uses_f16: bool,
+    pub uses_waves: bool,
+    /// Whether it loads from an unordered view whose format is not one of the three of 32 bits.
+    pub loads_other_formats: bool,
+    /// The `n` of the least shader model 6.n that has the intrinsics and attributes in use.
+    pub least_minor_model: u8,
+    /// Which pointers are written through. It is worked out for the first that is declared.
+    pub calls: OnceCell<CallEffects>,
+    /// The declarations of structs in constant buffers, by whether more data follows.
+    pub padded_structs: FxHashMap<(TypeId, bool), Symbol>,
+}
+
+impl<'m> HlslDialect<'m> {
+    pub fn new(
+        module: &Module,
+        options: &'m Options,
+        buffer_offsets: &'m [(GlobalId, GlobalId)],
+    ) -> Self {
+        let output_structs = (module.entry_points())
+            .filter_map(|(_, function)| Some((function.result, function.stage()?)))
+            .filter(|&(result, _)| module.types.as_struct(result).is_some())
+            .collect();
+        let would_move_position = |function: &Function| {
+            outputs(module, function).any(|(.., io)| io.depth_mode.is_some())
+                && inputs(module, function)
+                    .any(|(.., io)| io.builtin == Some(BuiltinValue::Position))
+        };
+        let keeps_depth_modes = !options.multisampled
+            || !module.entry_points().any(|(_, function)| would_move_position(function));
+        HlslDialect {
+            options,
+            keeps_depth_modes,
+            output_structs,
+            buffer_offsets,
+            uses_f16: false,
+            uses_waves: false,
+            loads_other_formats: false,
+            least_minor_model: 0,
+            calls: OnceCell::new(),
+            padded_structs: FxHashMap::default(),
+        }
+    }
+}
+
+impl<'m> Dialect<'m> for HlslDialect<'m> {
+    const CONSTANT: &'static str = "static const ";
+
+    fn classify(word: &str) -> Word {
+        words::classify(word)
+    }
+
+    fn counter_outlives_loop(&self) -> bool {
+        self.options.version == Version::V2018
+    }
+
+    fn ty(printer: &mut Printer<'m>, ty: TypeId) {
+        printer.element_type(ty);
+        printer.dimensions(ty);
+    }
+
+    fn declarator(printer: &mut Printer<'m>, ty: TypeId, name: Symbol) {
+        printer.element_type(ty);
+        printer.out.push(" ");
+        printer.name(name);
+        printer.dimensions(ty);
+    }
+
+    fn member_declaration(printer: &mut Printer<'m>, owner: TypeId, member: &Member, name: Symbol) {
+        match printer.dialect.output_structs.get(&owner) {
+            Some(&stage) => printer.output_member(member, name, stage),
+            None => printer.declarator(member.ty, name),
+        }
+    }
+
+    fn global_declaration(printer: &mut Printer<'m>, id: GlobalId) {
+        printer.declare_global(id);
+    }
+
+    fn function_start(printer: &mut Printer<'m>, id: FunctionId) {
+        printer.function_signature(id);
+    }
+
+    fn entry_point_start(printer: &mut Printer<'m>, id: FunctionId, entry_point: EntryPoint) {
+        printer.entry_point_signature(id, entry_point);
+    }
+
+    fn literal(printer: &mut Printer<'m>, literal: Literal) {
+        printer.suffixed_literal(literal);
+    }
+
+    fn zero(printer: &mut Printer<'m>, ty: TypeId) {
+        printer.cast(ty);
+        printer.out.push("0");
+    }
+
+    /// In a `static` initializer, DXC 1.8 crashes on `(T)0` if `T` holds just one scalar, vector or
+    /// matrix.
+    fn zero_part(printer: &mut Printer<'m>, ty: TypeId) {
+        let (types, mut inner) = (&printer.module.types, ty);
+        while inner.scalar().is_none() && types.part_count(inner) == Some(1) {
+            inner = types.part(inner, 0).expect("the type has one part");
+        }
+        if inner.scalar().is_none() {
+            return printer.zero(ty);
+        }
+        printer.out.push("{");
+        printer.zero(inner);
+        printer.out.push("}");
+    }
+
+    fn splat(printer: &mut Printer<'m>, ty: TypeId, part: ConstId) {
+        printer.cast(ty);
+        printer.constant_value(part);
+    }
+
+    fn open_composite(printer: &mut Printer<'m>, ty: TypeId) -> &'static str {
+        if ty.scalar().is_none() {
+            printer.out.push("{");
+            return "}";
+        }
+        printer.ty(ty);
+        printer.out.push("(");
+        ")"
+    }
+
+    #[inline(always)]
+    fn form(printer: &Printer<'m>, exprs: &Exprs, id: ExprId) -> Form {
+        printer.form(exprs, id)
+    }
+
+    fn primary(printer: &mut Printer<'m>, exprs: &Exprs, id: ExprId) {
+        printer.typed_primary(exprs, id);
+    }
+
+    fn builtin_argument(printer: &mut Printer<'m>, exprs: &Exprs, id: ExprId) {
+        printer.typed(exprs, id);
+    }
+
+    fn load(printer: &mut Printer<'m>, exprs: &Exprs, reference: ExprId) {
+        match exprs.ty(reference).space() {
+            Some(AddressSpace::Storage) => printer.storage_load(exprs, reference),
+            _ => printer.expr(exprs, reference),
+        }
+    }
+
+    fn unary(printer: &mut Printer<'m>, exprs: &Exprs, op: UnaryOp, operand: ExprId) {
+        printer.unary(exprs, op, operand);
+    }
+
+    fn binary(
+        printer: &mut Printer<'m>,
+        exprs: &Exprs,
+        id: ExprId,
+        op: BinaryOp,
+        operands: [ExprId; 2],
+    ) {
+        printer.binary(exprs, id, op, operands);
+    }
+
+    fn construct(printer: &mut Printer<'m>, exprs: &Exprs, ty: TypeId, parts: &[ExprId]) {
+        match *parts {
+            [only] if ty.is_vector() && exprs.ty(only).is_scalar() => {
+                printer.cast(ty);
+                printer.primary(exprs, only);
+            }
+            _ => printer.composite(exprs, ty, parts),
+        }
+    }
+
+    fn convert(printer: &mut Printer<'m>, exprs: &Exprs, ty: TypeId, operand: ExprId) {
+        printer.convert(exprs, ty, operand);
+    }
+
+    fn builtin(
+        printer: &mut Printer<'m>,
+        exprs: &Exprs,
+        builtin: Builtin,
+        args: &[ExprId],
+        result: TypeId,
+    ) {
+        printer.builtin(exprs, builtin, args, result);
+    }
+
+    #[inline(never)]
+    fn simple_statement(printer: &mut Printer<'m>, function: &Function, id: StmtId) {
+        let exprs = &function.exprs;
+        match function.stmts[id] {
+            Stmt::Let { local, value } if let Some(call) = atomic_call(exprs, value) => {
+                printer.atomic(function, call, Some(local));
+            }
+            Stmt::Evaluate(value) if let Some(call) = atomic_call(exprs, value) => {
+                printer.atomic(function, call, None);
+            }
+            Stmt::Assign { target, value }
+                if exprs.ty(target).space() == Some(AddressSpace::Storage) =>
+            {
+                printer.storage_store(exprs, target, value);
+            }
+            Stmt::Update { current, op, value } => printer.update(exprs, current, op, value),
+            _ => printer.simple_statement_in_c(function, id),
+        }
+    }
+
+    /// DXC would unroll the loops that zero workgroup memory, which have no place in the source.
+    fn loop_attributes(printer: &mut Printer<'m>, function: &Function, id: StmtId) {
+        let is_counted =
+            matches!(function.stmts[id], Stmt::Loop(parts) if parts.condition.is_some());
+        if is_counted && function.stmts.span(id) == Span::NONE {
+            printer.out.push("[loop] ");
+        }
+    }
+
+    /// DXC crashes on a bare `discard` that it finds unreachable.
+    fn discard(printer: &mut Printer<'m>, may_be_unreachable: bool) {
+        printer.out.push(if may_be_unreachable { "if (true) discard" } else { "discard" });
+    }
+}

@@ -1,0 +1,103 @@
+//! What printed HLSL needs of its compiler and of Direct3D.
+
+use smalt_transforms::kit::{inputs, outputs};
+use smalt_transforms::lowering::ConstantsBlock;
+use smalt_transforms::sem::{BindingPoint, Stage, Uses, index_of};
+
+use super::Version;
+use super::dialect::Printer;
+use crate::Requirements;
+use crate::requirements::{Address, Constants, PipelineNeed, ShaderModel, Slot};
+
+impl Printer<'_> {
+    pub(super) fn requirements(
+        &self,
+        block: Option<&ConstantsBlock>,
+        register: BindingPoint,
+    ) -> Requirements {
+        let constants =
+            block.map(|block| Constants::of(block, Some(Address::in_space("b", register))));
+        let is_resource =
+            |id| self.is_used(id) && block.is_none_or(|block| !block.variables.contains(&id));
+        let slots: Vec<_> = (self.module.globals.iter().filter(|&(id, _)| is_resource(id)))
+            .filter_map(|(_, global)| {
+                let point = global.binding?;
+                let address = Address::in_space(self.register_class(global), point);
+                Some(Slot::new(point, address, constants.as_ref()))
+            })
+            .collect();
+        let shader_model = self.shader_model();
+        Requirements {
+            language: match self.dialect.options.version {
+                Version::V2018 => "HLSL 2018",
+                Version::V2021 => "HLSL 2021",
+            },
+            shader_model: Some(shader_model),
+            compiler_flags: self.compiler_flags(shader_model, slots.len()),
+            features: self.features(),
+            pipeline: self.signatures(),
+            constants,
+            slots,
+            renamed: self.renamed(),
+            ..Requirements::default()
+        }
+    }
+
+    fn shader_model(&self) -> ShaderModel {
+        let for_types = if self.dialect.uses_f16 { 2 } else { 0 };
+        ShaderModel { major: 6, minor: self.dialect.least_minor_model.max(for_types) }
+    }
+
+    fn compiler_flags(&self, model: ShaderModel, resources: usize) -> Vec<&'static str> {
+        let mut flags = Vec::with_capacity(8);
+        let is_2018 = self.dialect.options.version == Version::V2018;
+        flags.extend(["-HV", if is_2018 { "2018" } else { "2021" }]);
+        // Without this, DXC assumes that no float is infinite or NaN (https://crbug.com/tint/976).
+        flags.push("-Gis");
+        if self.dialect.uses_f16 {
+            flags.push("-enable-16bit-types");
+        }
+        if self.module.functions.values().any(|function| function.uses().contains(Uses::LOOP)) {
+            // This pass miscompiles some loops (https://crbug.com/346595893).
+            flags.extend(["-opt-disable", "structurize-loop-exits-for-unroll"]);
+            // From shader model 6.6, DXC's own markers make it refuse some arrays inside loops.
+            flags.push("-disable-lifetime-markers");
+            // Below shader model 6.6, this pass may merge two resources' handles across a loop, and
+            // DXC then refuses its own work: "Resource handle should returned by createHandle".
+            if model.minor < 6 && resources > 1 {
+                flags.extend(["-opt-disable", "gvn"]);
+            }
+        }
+        flags
+    }
+
+    /// By their names in `D3D12_FEATURE_DATA_D3D12_OPTIONS` and its successors.
+    fn features(&self) -> Vec<&'static str> {
+        let dialect = &self.dialect;
+        let needs = [
+            (dialect.uses_f16, "Native16BitShaderOpsSupported"),
+            (dialect.uses_waves, "WaveOps"),
+            (dialect.loads_other_formats, "TypedUAVLoadAdditionalFormats"),
+        ];
+        needs.into_iter().filter_map(|(is_needed, name)| is_needed.then_some(name)).collect()
+    }
+
+    fn signatures(&self) -> Vec<PipelineNeed> {
+        let module = self.module;
+        let mut needs = Vec::new();
+        for (id, function) in module.entry_points() {
+            let locations = match function.stage() {
+                Some(Stage::Vertex) => {
+                    outputs(module, function).filter_map(|(.., io)| io.location).collect()
+                }
+                Some(Stage::Fragment) => {
+                    inputs(module, function).filter_map(|(.., io)| io.location).collect()
+                }
+                _ => continue,
+            };
+            let entry_point = self.text_of(self.function_names[index_of(id)]).to_owned();
+            needs.push(PipelineNeed::Signature { entry_point, locations });
+        }
+        needs
+    }
+}
