@@ -72,6 +72,12 @@ pub mod hlsl {
     pub use smalt_writers::requirements::ShaderModel;
 }
 
+/// What only MSL has.
+pub mod msl {
+    pub use smalt_transforms::{VertexAttribute, VertexBuffer, VertexFormat, VertexStepMode};
+    pub use smalt_writers::options::msl::*;
+}
+
 /// What only WGSL output has.
 pub mod wgsl {
     pub use smalt_writers::options::wgsl::*;

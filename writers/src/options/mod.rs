@@ -3,6 +3,7 @@
 
 mod device;
 pub mod hlsl;
+pub mod msl;
 pub mod spirv;
 pub mod wgsl;
 
@@ -56,6 +57,8 @@ pub struct Options {
     pub spirv: spirv::Options,
     /// What only HLSL has.
     pub hlsl: hlsl::Options,
+    /// What only MSL has.
+    pub msl: msl::Options,
     /// What only WGSL output has.
     pub wgsl: wgsl::Options,
 }

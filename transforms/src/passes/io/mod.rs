@@ -9,6 +9,7 @@ mod flip_y;
 mod read_draw_values;
 mod saturate_frag_depth;
 mod signatures;
+mod vertex_layout;
 
 pub use arrange_shader_io::ArrangeShaderIo;
 pub use builtins_to_varyings::{BuiltinsToVaryings, ConvertedBuiltin};
@@ -18,3 +19,4 @@ pub use clamp_frag_depth::ClampFragDepth;
 pub use flip_y::FlipY;
 pub use read_draw_values::{DrawValues, ReadDrawValues};
 pub use saturate_frag_depth::SaturateFragDepth;
+pub use vertex_layout::{VertexAttribute, VertexBuffer, VertexFormat, VertexStepMode};
