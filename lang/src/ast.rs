@@ -258,6 +258,32 @@ impl Ast {
         }
     }
 
+    /// The name that a declaration declares. An assertion has none.
+    pub fn name_of(&self, declaration: &Declaration) -> Option<Ident> {
+        match declaration.kind {
+            DeclarationKind::Variable(id) => Some(self[id].name),
+            DeclarationKind::Alias { name, .. } | DeclarationKind::Struct { name, .. } => {
+                Some(name)
+            }
+            DeclarationKind::Function(function) => Some(function.name),
+            DeclarationKind::Assert(_) => None,
+        }
+    }
+
+    /// Adds `const name = value;`, which has no place in the source.
+    pub fn declare_constant(&mut self, name: Symbol, value: ExprKind) {
+        let (before, span) = (self.totals(), Span::NONE);
+        let id = self.variables.alloc(Variable {
+            attributes: List::EMPTY,
+            kind: VariableKind::Const,
+            template: List::EMPTY,
+            name: Ident { symbol: name, span },
+            ty: None,
+            initializer: Some(self.exprs.alloc(Expr { kind: value, span })),
+        });
+        self.declare(DeclarationKind::Variable(id), before);
+    }
+
     /// Every `var`, `let`, `const` and `override`, at either scope.
     pub fn variables(&self) -> impl Iterator<Item = &Variable> {
         self.variables.values()

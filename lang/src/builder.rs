@@ -50,7 +50,22 @@ impl Ast {
         }
     }
 
-    fn totals(&self) -> (usize, Counts) {
+    /// Adds a declaration that is made of the nodes added since there were `before`.
+    #[inline]
+    pub(crate) fn declare(&mut self, kind: DeclarationKind, (first, before): (usize, Counts)) {
+        let (end, totals) = self.totals();
+        let counts = Counts {
+            statements: totals.statements - before.statements,
+            blocks: totals.blocks - before.blocks,
+            variables: totals.variables - before.variables,
+            listed_exprs: totals.listed_exprs - before.listed_exprs,
+        };
+        let id = |index: usize| Idx::from_raw(RawIdx::from_u32(index as u32));
+        let exprs = IdxRange::new(id(first)..id(end));
+        self.declarations.push(Declaration { kind, exprs, counts });
+    }
+
+    pub(crate) fn totals(&self) -> (usize, Counts) {
         let counts = Counts {
             statements: self.stmts.len(),
             blocks: self.blocks.len(),
@@ -273,19 +288,9 @@ impl<'s> Builder<'s> {
     }
 
     pub(crate) fn declare(&mut self, kind: DeclarationKind) {
-        let ast = &mut self.ast;
-        let (first, before) = std::mem::replace(&mut self.declared, ast.totals());
-        let totals = self.declared.1;
+        let before = std::mem::replace(&mut self.declared, self.ast.totals());
         self.is_past_directives = true;
-        let counts = Counts {
-            statements: totals.statements - before.statements,
-            blocks: totals.blocks - before.blocks,
-            variables: totals.variables - before.variables,
-            listed_exprs: totals.listed_exprs - before.listed_exprs,
-        };
-        let id = |index: usize| Idx::from_raw(RawIdx::from_u32(index as u32));
-        let exprs = IdxRange::new(id(first)..id(ast.exprs.len()));
-        ast.declarations.push(Declaration { kind, exprs, counts });
+        self.ast.declare(kind, before);
     }
 
     pub(crate) fn end_directives(&mut self) {

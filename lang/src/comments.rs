@@ -1,4 +1,4 @@
-//! Finding comments, which the parser never sees.
+//! Finding comments, which the parser never sees, and the tokens between them.
 
 use logos::Logos;
 
@@ -19,4 +19,11 @@ pub fn comments(source: &str) -> impl Iterator<Item = Span> {
         let span = Span::new(range.start as u32, range.end as u32);
         (token == Ok(Token::Trivia) && source[range].starts_with('/')).then_some(span)
     })
+}
+
+/// The place of each token in `source`, in order. Template lists are not looked for, so the `>>`
+/// that closes two of them is one token.
+pub fn token_spans(source: &str) -> impl Iterator<Item = Span> {
+    let tokens = Token::lexer(source).spanned().filter(|(token, _)| *token != Ok(Token::Trivia));
+    tokens.map(|(_, range)| Span::new(range.start as u32, range.end as u32))
 }

@@ -1,13 +1,17 @@
 //! The files of a project, parsed once for all the shaders that are made of them.
 
+use std::borrow::Cow;
 use std::ops::{Index, Range};
+use std::sync::Arc;
 
 use la_arena::{Arena, Idx};
 
 use crate::ast::{Ast, Declaration, Directive};
+use crate::line_directives::blank_out;
 use crate::parse::{Damage, parse_into, too_long};
-use crate::render::Excerpt;
-use crate::{Diagnostic, LineIndex, Span, Style, limits};
+use crate::source_map::Section;
+use crate::wesl::Additions;
+use crate::{Diagnostic, Locator, SourceMap, Span, Style, limits};
 
 /// Identifies a [`File`] within its [`Files`].
 pub type FileId = Idx<File>;
@@ -23,6 +27,7 @@ pub struct Files {
     files: Arena<File>,
     /// Where each file starts in `text`.
     starts: Vec<u32>,
+    map: SourceMap,
     tokens: usize,
     ast: Ast,
 }
@@ -37,22 +42,42 @@ pub struct File {
     pub span: Span,
     /// What is wrong with its syntax.
     pub damage: Damage,
+    /// Its imports and conditions, if it is WESL.
+    pub additions: Additions,
     directives: Range<usize>,
     declarations: Range<usize>,
 }
 
+/// What a file may hold beside WGSL.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Syntax {
+    /// Imports, paths and conditions.
+    pub wesl: bool,
+    /// `#line`.
+    pub line_directives: bool,
+}
+
 impl Files {
-    /// Parses a file and adds it, even if it has errors.
+    /// Parses a file of WGSL and adds it, even if it has errors.
     pub fn add(&mut self, path: &str, text: &str) -> FileId {
+        self.add_with(path, text, Syntax::default())
+    }
+
+    /// As [`add`](Self::add), for a file that may hold more than WGSL.
+    pub fn add_with(&mut self, path: &str, text: &str, syntax: Syntax) -> FileId {
         // A line break between two files gives the end of the first an offset of its own.
         if !self.files.is_empty() {
             self.text.push('\n');
         }
         let start = self.text.len();
         let (directives, declarations) = (self.ast.directives.len(), self.ast.declarations.len());
+        let mut additions = Additions::default();
         let damage = if start + text.len() <= limits::SOURCE_BYTES {
-            self.text.push_str(text);
-            parse_into(&mut self.ast, &self.text, start, &mut self.tokens)
+            let text = self.add_sections(path, text, syntax);
+            self.text.push_str(&text);
+            let additions = syntax.wesl.then_some(&mut additions);
+            parse_into(&mut self.ast, &self.text, start, &mut self.tokens, additions)
         } else {
             Damage { errors: vec![too_long()], ..Damage::default() }
         };
@@ -61,9 +86,31 @@ impl Files {
             path: path.to_owned(),
             span: Span::new(start as u32, self.text.len() as u32),
             damage,
+            additions,
             directives: directives..self.ast.directives.len(),
             declarations: declarations..self.ast.declarations.len(),
         })
+    }
+
+    /// Adds the next file to the map, and gives its text without `#line` directives.
+    fn add_sections<'t>(&mut self, path: &str, text: &'t str, syntax: Syntax) -> Cow<'t, str> {
+        let (file_start, mut path) = (self.text.len() as u32, Arc::<str>::from(path));
+        self.map.push(Section { start: file_start, path: path.clone(), first_line: 1, file_start });
+        if !syntax.line_directives {
+            return Cow::Borrowed(text);
+        }
+        let (text, directives) = blank_out(text);
+        for directive in directives {
+            path = directive.path.map_or(path, Arc::from);
+            let (start, first_line) = (file_start + directive.next_line as u32, directive.number);
+            self.map.push(Section { start, path: path.clone(), first_line, file_start });
+        }
+        Cow::Owned(text)
+    }
+
+    /// Which file and line each part of [`text`](Self::text) comes from.
+    pub fn map(&self) -> &SourceMap {
+        &self.map
     }
 
     /// The text of all the files, which every span slices.
@@ -97,20 +144,7 @@ impl Files {
 
     /// A diagnostic as text, with no final line break. Each of its places is shown in its own file.
     pub fn render(&self, diagnostic: &Diagnostic, style: Style) -> String {
-        let spans = diagnostic.notes.iter().map(|note| note.span).chain([diagnostic.span]);
-        let mut ids: Vec<_> = spans.filter_map(|span| Some(self.locate(span?)?.0)).collect();
-        ids.sort_unstable();
-        ids.dedup();
-        let index = |&id: &FileId| LineIndex::new(&self.text[self[id].span.range()]);
-        let lines: Vec<_> = ids.iter().map(index).collect();
-        diagnostic.render_with("smalt", style, |span| {
-            let (id, span) = self.locate(span)?;
-            Some(Excerpt {
-                path: &self[id].path,
-                lines: &lines[ids.binary_search(&id).ok()?],
-                span,
-            })
-        })
+        Locator::new("smalt", &self.text, &self.map).render(diagnostic, style)
     }
 }
 

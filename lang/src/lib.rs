@@ -7,6 +7,7 @@ mod diagnostic;
 mod files;
 mod identifier;
 pub mod limits;
+mod line_directives;
 mod names;
 mod number;
 mod operator;
@@ -14,21 +15,24 @@ mod parse;
 mod recovery;
 mod render;
 mod scanner;
+mod source_map;
 mod span;
 mod syntax_error;
 mod token;
+pub mod wesl;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, missing_docs)]
     grammar
 );
 
-pub use comments::comments;
+pub use comments::{comments, token_spans};
 pub use diagnostic::{Diagnostic, Note, Severity};
-pub use files::{File, FileId, Files};
+pub use files::{File, FileId, Files, Syntax};
 pub use identifier::{is_keyword, is_name, is_reserved};
 pub use names::{Names, Symbol};
 pub use operator::{BinaryOp, UnaryOp};
 pub use parse::{Damage, parse, parse_leniently};
 pub use render::Style;
+pub use source_map::{Locator, SourceMap};
 pub use span::{LineIndex, Location, Span};

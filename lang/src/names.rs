@@ -98,6 +98,16 @@ impl Names {
         self.table.find(ends.hash(name), is_name).map(|entry| entry.symbol)
     }
 
+    /// A new symbol with the text `name`, which differs from every other, and which
+    /// [`get`](Self::get) never gives. Two modules can then each have a declaration of one name.
+    pub fn add_distinct(&mut self, name: &str) -> Symbol {
+        let symbol = Symbol(NonZeroU32::MIN.saturating_add(self.places.len() as u32));
+        let start = self.text.len() as u32;
+        self.text.push_str(name);
+        self.places.push(Span::new(start, self.text.len() as u32));
+        symbol
+    }
+
     /// How many distinct names there are.
     pub fn len(&self) -> usize {
         self.places.len()
@@ -115,10 +125,7 @@ impl Names {
 
     #[inline(never)]
     fn insert(&mut self, name: &str) -> Symbol {
-        let symbol = Symbol(NonZeroU32::MIN.saturating_add(self.places.len() as u32));
-        let (start, ends) = (self.text.len() as u32, Ends::of(name));
-        self.text.push_str(name);
-        self.places.push(Span::new(start, self.text.len() as u32));
+        let (symbol, ends) = (self.add_distinct(name), Ends::of(name));
         let entry = Entry { ends, length: name.len() as u32, symbol };
         let rehash =
             |entry: &Entry| entry.ends.hash(&self.text[self.places[entry.symbol.index()].range()]);

@@ -9,6 +9,7 @@ use crate::grammar::ModuleParser;
 use crate::recovery::repair;
 use crate::scanner::{Spanned, Tokens, tokenize};
 use crate::token::Token;
+use crate::wesl::{Additions, extract};
 use crate::{Diagnostic, Span, Symbol, limits};
 
 /// What is wrong with the syntax of a text.
@@ -35,25 +36,30 @@ pub fn parse(source: &str) -> Result<Ast, Vec<Diagnostic>> {
 /// that it declares, with a [`Broken`](crate::ast::ExprKind::Broken) value.
 pub fn parse_leniently(source: &str) -> (Ast, Damage) {
     let mut ast = Ast::default();
-    let damage = parse_into(&mut ast, source, 0, &mut 0);
+    let damage = parse_into(&mut ast, source, 0, &mut 0, None);
     (ast, damage)
 }
 
 /// Adds to `ast` what `source` holds from the offset `start` on. `tokens_read` counts the tokens
-/// of the whole tree, which share one limit.
+/// of the whole tree, which share one limit. With `additions` to fill in, the text is WESL.
 pub(crate) fn parse_into(
     ast: &mut Ast,
     source: &str,
     start: usize,
     tokens_read: &mut usize,
+    additions: Option<&mut Additions>,
 ) -> Damage {
     if let Err(error) = check_text(source, start, limits::TOKENS.saturating_sub(*tokens_read)) {
         return Damage { errors: vec![error], unread: Vec::new() };
     }
-    let Tokens { list, names, mut bad_names } =
-        tokenize(source, start, std::mem::take(&mut ast.names));
+    let mut tokens = tokenize(source, start, std::mem::take(&mut ast.names));
     let is_first = *tokens_read == 0;
-    *tokens_read += list.len();
+    *tokens_read += tokens.list.len();
+    let mut damage = Damage::default();
+    if let Some(additions) = additions {
+        *additions = extract(source, &mut tokens, &mut damage);
+    }
+    let Tokens { list, names, mut bad_names } = tokens;
     let mut build = |tokens: &[Spanned], errors: &mut Vec<Diagnostic>| {
         if is_first {
             *ast = Ast::with_room_for(tokens.len());
@@ -61,9 +67,9 @@ pub(crate) fn parse_into(
         run(source, tokens, ast, errors)
     };
 
-    let mut damage = Damage::default();
+    let earlier_errors = damage.errors.len();
     if build(&list, &mut damage.errors).is_err() {
-        damage.errors.clear();
+        damage.errors.truncate(earlier_errors);
         let repaired = repair(source, &list, &mut damage, &mut bad_names);
         _ = build(&repaired, &mut damage.errors);
     }

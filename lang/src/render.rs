@@ -22,26 +22,34 @@ pub enum Style {
 
 /// A place, with the text that it is in.
 #[derive(Clone, Copy)]
-pub(crate) struct Excerpt<'a> {
-    pub path: &'a str,
-    pub lines: &'a LineIndex<'a>,
-    pub span: Span,
+struct Excerpt<'a> {
+    path: &'a str,
+    /// The number that its line has in that file.
+    number: u32,
+    lines: &'a LineIndex<'a>,
+    span: Span,
 }
 
 impl Diagnostic {
     /// The diagnostic as text, with no final line break. `path` names the source in it.
     pub fn render(&self, path: &str, lines: &LineIndex<'_>, style: Style) -> String {
-        self.render_with(path, style, |span| Some(Excerpt { path, lines, span }))
+        self.render_with(path, lines, style, |offset| (path, lines.line(offset)))
     }
 
-    /// `subject` starts the short form of a diagnostic that has no place.
+    /// `subject` starts the short form of a diagnostic that has no place. `origin` gives the file
+    /// and line that an offset comes from.
     pub(crate) fn render_with<'a>(
         &'a self,
         subject: &str,
+        lines: &'a LineIndex<'a>,
         style: Style,
-        excerpt: impl Fn(Span) -> Option<Excerpt<'a>>,
+        origin: impl Fn(u32) -> (&'a str, u32),
     ) -> String {
-        let primary = self.span.and_then(&excerpt);
+        let excerpt = |span: Span| {
+            let (path, number) = origin(span.start);
+            Excerpt { path, number, lines, span }
+        };
+        let primary = self.span.map(excerpt);
         let renderer = match style {
             Style::Plain => Renderer::plain(),
             Style::Coloured => Renderer::styled(),
@@ -66,7 +74,7 @@ impl Diagnostic {
         }
         for note in &self.notes {
             let level = if note.is_help { Level::HELP } else { Level::NOTE };
-            group = match note.span.and_then(&excerpt) {
+            group = match note.span.map(excerpt) {
                 Some(excerpt) => {
                     groups.push(group);
                     let title = Group::with_title(level.secondary_title(&note.message));
@@ -83,15 +91,14 @@ impl Diagnostic {
 impl<'a> Excerpt<'a> {
     fn position(self) -> String {
         let location = self.lines.location(self.span.start);
-        format!("{}:{}:{}", self.path, location.line, location.column)
+        format!("{}:{}:{}", self.path, self.number, location.column)
     }
 
     /// Shows the first line of the span. The renderer gets that line alone, since it knows only
     /// `\n` as a line break.
     fn add_to(self, group: Group<'a>) -> Group<'a> {
-        let Excerpt { path, lines, span } = self;
-        let number = lines.line(span.start);
-        let line = lines.line_span(number);
+        let Excerpt { path, number, lines, span } = self;
+        let line = lines.line_span(lines.line(span.start));
         let text = &lines.source()[line.range()];
         if text.len() > LONGEST_EXCERPT {
             let place = format!("at {}", self.position());

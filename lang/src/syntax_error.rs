@@ -133,6 +133,10 @@ impl SyntaxError<'_> {
             (_, "lf" | "li" | "lu", _) if self.span(-1).end == self.span(0).start => {
                 "64-bit numbers are an extension of wgpu's, and not part of WGSL"
             }
+            (_, "import" | "::", _) | ("@", "if" | "else", _) => {
+                "imports, paths and `@if` are WESL, which is read from a file named `.wesl`"
+            }
+            (_, "#", "line") => "to accept `#line`, turn on the option `line_directives`",
             (_, "#", _) => "WGSL has no preprocessor; use `const`, `override` or `alias`",
             (_, "[", "[") => "attributes are written `@location(0)`, not `[[location(0)]]`",
             (_, "type" | "typedef", _) => "a type is given a name with `alias Name = T;`",

@@ -145,6 +145,9 @@ pub enum Token {
     #[token("/*", finish_block_comment)]
     #[regex(r"[\u{85}\u{200E}\u{200F}\u{2028}\u{2029}]")]
     Trivia,
+    /// The `::` of a path in WESL.
+    #[token("::")]
+    PathSeparator,
     /// A `/*` that nothing closes.
     OpenComment,
     /// A character that starts no token.

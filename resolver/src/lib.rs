@@ -7,6 +7,7 @@ mod fold;
 mod import;
 mod inspection;
 mod keywords;
+pub mod link;
 mod options;
 mod overrides;
 mod resolve;
@@ -61,24 +62,23 @@ pub fn resolve_files(
     chosen: &[FileId],
     options: &ResolveOptions,
 ) -> Result<Resolved, Vec<Diagnostic>> {
-    analyse(walk_files(files, chosen, options, None), options).into_result()
+    with_input(files, chosen, |input| analyse(walk(input, options, None), options).into_result())
 }
 
 /// As [`resolve_files`], for an editor: it keeps what it learns despite errors, and notes the
 /// definition and type of each name.
 pub fn inspect(files: &Files, chosen: &[FileId], options: &ResolveOptions) -> Inspection {
-    let mut inspection = analyse(walk_files(files, chosen, options, Some(Vec::new())), options);
+    with_input(files, chosen, |input| inspect_input(input, options))
+}
+
+fn inspect_input(input: Input<'_>, options: &ResolveOptions) -> Inspection {
+    let mut inspection = analyse(walk(input, options, Some(Vec::new())), options);
     inspection.mentions.sort_by_key(|mention| mention.span);
     inspection.mentions.dedup_by_key(|mention| mention.span);
     inspection
 }
 
-fn walk_files(
-    files: &Files,
-    chosen: &[FileId],
-    options: &ResolveOptions,
-    mentions: Option<Vec<Mention>>,
-) -> (Inspection, Facts) {
+fn with_input<T>(files: &Files, chosen: &[FileId], run: impl FnOnce(Input<'_>) -> T) -> T {
     let (mut directives, mut declarations) = (Vec::new(), Vec::new());
     let mut damage = Damage::default();
     for &id in chosen {
@@ -88,7 +88,7 @@ fn walk_files(
         damage.unread.extend_from_slice(&files[id].damage.unread);
     }
     let all = Input::whole(files.text(), files.ast(), &damage);
-    walk(Input { directives: &directives, declarations: &declarations, ..all }, options, mentions)
+    run(Input { directives: &directives, declarations: &declarations, ..all })
 }
 
 fn walk(
@@ -97,7 +97,9 @@ fn walk(
     mentions: Option<Vec<Mention>>,
 ) -> (Inspection, Facts) {
     let mut module = Module::default();
-    module.names = input.ast.names.clone();
+    if input.linked.is_none() {
+        module.names = input.ast.names.clone();
+    }
     let Findings { facts, diagnostics, mentions, unfinished_members } =
         Resolver::new(input, &mut module, options).shader(mentions);
     (Inspection { module, diagnostics, mentions, unfinished_members }, facts)

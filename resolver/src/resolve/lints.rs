@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use smalt_lang::ast::{self, Ident, StmtKind};
-use smalt_lang::{Diagnostic, Severity};
+use smalt_lang::{Diagnostic, Severity, Span};
 
 use super::Resolver;
 
@@ -33,7 +33,9 @@ impl Resolver<'_> {
     /// Asks [`report_unused`](Self::report_unused) to look at a declaration.
     #[inline]
     pub(super) fn expect_use(&mut self, name: Ident) {
-        if let Some(severity) = self.filters.unused {
+        if let Some(severity) = self.filters.unused
+            && name.span != Span::NONE
+        {
             self.must_be_used.push((name, severity));
         }
     }

@@ -27,9 +27,14 @@ impl Resolver<'_> {
 
     #[cold]
     fn mention_in_scope(&mut self, name: Symbol, span: Span) {
-        let length = self.text(name).len() as u32;
+        // A constant of the host's is declared nowhere.
+        if span == Span::NONE {
+            return;
+        }
+        let whole = Span::new(span.start, span.start + self.text(name).len() as u32);
+        let spelt = self.input.linked.and_then(|linked| linked.spellings.get(&span.start));
         let ty = self.type_of(self.scopes.get(name));
-        self.add_mention(Span::new(span.start, span.start + length), self.scopes.span(name), ty);
+        self.add_mention(spelt.copied().unwrap_or(whole), self.scopes.span(name), ty);
     }
 
     #[cold]

@@ -43,6 +43,7 @@ use scope::{Meaning, Scopes};
 
 use crate::analysis::Facts;
 use crate::eval::Conversions;
+use crate::link::Linked;
 use crate::sem::*;
 use crate::wording::clash;
 use crate::{Item, Mention, ResolveOptions};
@@ -61,11 +62,20 @@ pub(crate) struct Input<'a> {
     pub directives: &'a [ast::Directive],
     pub declarations: &'a [ast::Declaration],
     pub damage: &'a Damage,
+    /// Set if the linker made the tree.
+    pub linked: Option<&'a Linked>,
 }
 
 impl<'a> Input<'a> {
     pub fn whole(text: &'a str, ast: &'a Ast, damage: &'a Damage) -> Self {
-        Input { text, ast, directives: &ast.directives, declarations: &ast.declarations, damage }
+        Input {
+            text,
+            ast,
+            directives: &ast.directives,
+            declarations: &ast.declarations,
+            damage,
+            linked: None,
+        }
     }
 }
 
@@ -82,7 +92,8 @@ pub(crate) struct Resolver<'a> {
     ast: &'a Ast,
     module: &'a mut Module,
     options: ResolveOptions,
-    /// Whether the module has names of its own, and not the tree's.
+    /// Whether the tree is added to an existing module. Such a module has names of its own, and
+    /// not the tree's, as has one that is made from a linked tree.
     is_import: bool,
     enabled: Extensions,
     diagnostics: Vec<Diagnostic>,
@@ -233,14 +244,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn name_of(&self, declaration: &ast::Declaration) -> Option<ast::Ident> {
-        match declaration.kind {
-            DeclarationKind::Variable(id) => Some(self.ast[id].name),
-            DeclarationKind::Alias { name, .. } | DeclarationKind::Struct { name, .. } => {
-                Some(name)
-            }
-            DeclarationKind::Function(function) => Some(function.name),
-            DeclarationKind::Assert(_) => None,
-        }
+        self.ast.name_of(declaration)
     }
 
     #[cold]
@@ -300,7 +304,17 @@ impl<'a> Resolver<'a> {
     /// The module's symbol for a name in the tree.
     #[inline]
     fn intern(&mut self, symbol: Symbol) -> Symbol {
-        if self.is_import { self.module.names.intern(self.text(symbol)) } else { symbol }
+        if self.is_import || self.input.linked.is_some() {
+            self.intern_text(symbol)
+        } else {
+            symbol
+        }
+    }
+
+    #[inline(never)]
+    fn intern_text(&mut self, symbol: Symbol) -> Symbol {
+        let renamed = self.input.linked.and_then(|linked| linked.output_names.get(&symbol));
+        self.module.names.intern(renamed.map_or(self.text(symbol), String::as_str))
     }
 
     /// The source at `span` for a suggestion, or `...` if it is too long for one.

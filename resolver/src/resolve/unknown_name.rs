@@ -37,7 +37,10 @@ impl Resolver<'_> {
         if !errors.is_empty() && (!is_name(name) || unread.contains(&symbol)) {
             return Reported;
         }
-        let help = habit(name).or_else(|| did_you_mean(name, self.candidates(wanted)));
+        let help = match self.candidates(wanted).any(|other| other == name) {
+            true if self.input.linked.is_some() => Some("another module has one; import it".into()),
+            _ => habit(name).or_else(|| did_you_mean(name, self.candidates(wanted))),
+        };
         let noun = if wanted == Wanted::Value { "name" } else { noun };
         let error = Diagnostic::error(span, format!("unknown {noun} `{name}`"));
         self.report(error.with_optional_help(help))
