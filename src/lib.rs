@@ -21,10 +21,16 @@
 //! |---|---|
 //! | `spirv`, `hlsl`, `wgsl` | That target |
 //! | `serde` | `Serialize` for reflection and messages, and `Deserialize` too for [`Options`] |
+//! | `build` | `wgsl`, and the modules `bindings` and `build`: host code, files on disk, and `build.rs` |
 //! | `cli` (default) | All of those, and the `smalt` command |
 
+#[cfg(feature = "build")]
+pub mod bindings;
+#[cfg(feature = "build")]
+pub mod build;
 mod module;
 mod output;
+mod project;
 pub mod reflection;
 mod report;
 mod request;
@@ -35,6 +41,7 @@ mod unmatched;
 
 pub use module::Module;
 pub use output::Output;
+pub use project::Project;
 pub use report::{Error, Message, MessageNote, Place, Report};
 pub use request::Request;
 #[cfg(feature = "hlsl")]
@@ -44,6 +51,7 @@ pub use short_forms::to_spirv;
 #[cfg(feature = "wgsl")]
 pub use short_forms::to_wgsl;
 pub use smalt_lang::{Diagnostic, LineIndex, Location, Note, Severity, Span, Style, ast};
+pub use smalt_resolver::link::{Constant, Loader, ModulePath, Sources, UndefinedConditions};
 pub use smalt_resolver::sem::{self, BindingPoint, Extension, Extensions};
 pub use smalt_resolver::{ImplicitLod, OverrideValues, evaluate};
 pub use smalt_transforms as transforms;

@@ -1,12 +1,15 @@
 //! A checked shader.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use smalt_lang::Diagnostic;
 use smalt_resolver::ResolveOptions;
+use smalt_resolver::link::{Library, Linked, Sources};
 
-use crate::reflection::{Reflection, describe};
-use crate::translate::{Checked, find_entry_point};
+use crate::project::link;
+use crate::reflection::{Reflection, describe_declared};
+use crate::translate::{Checked, find_entry_point, is_wesl, needs_linking, resolve_options};
 use crate::unmatched::unmatched_options;
 use crate::{Code, Error, Options, Output, Report, Request, Source, Target, sem};
 
@@ -35,9 +38,32 @@ use crate::{Code, Error, Options, Output, Report, Request, Source, Target, sem};
 #[derive(Clone, Debug)]
 pub struct Module {
     sem: sem::Module,
-    path: String,
-    text: String,
+    origin: Origin,
+    constants: Vec<(sem::Symbol, sem::ConstId)>,
     warnings: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+enum Origin {
+    File { path: String, text: String },
+    Linked(Arc<Linked>),
+}
+
+impl Origin {
+    fn file(source: Source<'_>) -> Origin {
+        Origin::File { path: source.path.to_owned(), text: source.text.to_owned() }
+    }
+
+    fn source(&self) -> Source<'_> {
+        match self {
+            Origin::File { path, text } => Source::new(path, text),
+            Origin::Linked(linked) => linked_source(linked),
+        }
+    }
+}
+
+fn linked_source(linked: &Linked) -> Source<'_> {
+    Source { path: &linked.paths()[0], text: linked.text(), map: linked.map() }
 }
 
 impl Module {
@@ -46,18 +72,36 @@ impl Module {
         Module::with_options(source, &Options::default())
     }
 
-    /// Checks a shader under `options.extensions` and `options.implicit_lod`. Every translation keeps
-    /// to those two, and the other options count only in a [`Request`].
+    /// Checks a shader under the options that say what it means: `extensions`, `implicit_lod`,
+    /// `line_directives`, and the conditions and constants. Every translation keeps to those, and
+    /// the other options count only in a [`Request`].
     pub fn with_options<'a>(
         source: impl Into<Source<'a>>,
         options: &Options,
     ) -> Result<Module, Error> {
-        let Checked { module, source, warnings } = Checked::new(source.into(), options)?;
+        let source = source.into();
+        if needs_linking(source, options) {
+            let (mut library, no_files) = (Library::default(), Sources::default());
+            let linked = link(&mut library, source, is_wesl(source, options), options, &no_files);
+            return Module::of_linked(linked, options);
+        }
+        let Checked { module, constants, warnings, .. } = Checked::new(source, options)?;
         Ok(Module {
             sem: module.into_owned(),
-            path: source.path.to_owned(),
-            text: source.text.to_owned(),
+            origin: Origin::file(source),
+            constants: constants.into_owned(),
             warnings: warnings.into_owned(),
+        })
+    }
+
+    pub(crate) fn of_linked(linked: Linked, options: &Options) -> Result<Module, Error> {
+        let resolved = (linked.resolve(&resolve_options(options)))
+            .map_err(|errors| Report::new(linked_source(&linked), errors))?;
+        Ok(Module {
+            sem: resolved.module,
+            origin: Origin::Linked(linked.into()),
+            constants: resolved.constants,
+            warnings: resolved.diagnostics,
         })
     }
 
@@ -70,8 +114,8 @@ impl Module {
             .map_err(|error| Report::new(source, vec![error]))?;
         Ok(Module {
             sem,
-            path: source.path.to_owned(),
-            text: source.text.to_owned(),
+            origin: Origin::file(source),
+            constants: Vec::new(),
             warnings: Vec::new(),
         })
     }
@@ -87,7 +131,10 @@ impl Module {
         let mut options = ResolveOptions::default();
         options.implicit_lod = self.sem.implicit_lod;
         options.warn_unused = true;
-        let outcome = smalt_resolver::resolve(&self.text, &options);
+        let outcome = match &self.origin {
+            Origin::File { text, .. } => smalt_resolver::resolve(text, &options),
+            Origin::Linked(linked) => linked.resolve(&options),
+        };
         Report::new(self.source(), outcome.map_or_else(|errors| errors, |valid| valid.diagnostics))
     }
 
@@ -99,14 +146,14 @@ impl Module {
 
     /// As [`reflect`](Self::reflect), with an error that names the limit.
     pub fn try_reflect(&self) -> Result<Reflection, Error> {
-        describe(&self.sem, None, &|_, _| {})
+        describe_declared(&self.sem, None, &self.constants)
             .map_err(|error| Report::new(self.source(), vec![error]))
     }
 
     /// As [`try_reflect`](Self::try_reflect), with one entry point alone.
     pub fn reflect_entry_point(&self, name: &str) -> Result<Reflection, Error> {
         find_entry_point(&self.sem, name)
-            .and_then(|id| describe(&self.sem, Some(id), &|_, _| {}))
+            .and_then(|id| describe_declared(&self.sem, Some(id), &self.constants))
             .map_err(|error| Report::new(self.source(), vec![error]))
     }
 
@@ -136,13 +183,22 @@ impl Module {
     /// Its text, which gives the [place](Source::place) of a span and the
     /// [syntax tree](Source::parse).
     pub fn source(&self) -> Source<'_> {
-        Source::new(&self.path, &self.text)
+        self.origin.source()
+    }
+
+    /// The paths of the files that it is made from, with its root first.
+    pub fn files(&self) -> &[String] {
+        match &self.origin {
+            Origin::File { path, .. } => std::slice::from_ref(path),
+            Origin::Linked(linked) => linked.paths(),
+        }
     }
 
     fn checked(&self) -> Checked<'_> {
         Checked {
             module: Cow::Borrowed(&self.sem),
             source: self.source(),
+            constants: Cow::Borrowed(&self.constants),
             warnings: Cow::Borrowed(&self.warnings),
         }
     }

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::fmt;
 
-use smalt_lang::{Diagnostic, LineIndex, Severity, Span, Style};
+use smalt_lang::{Diagnostic, Locator, Severity, SourceMap, Span, Style};
 
 use crate::Source;
 
@@ -19,6 +19,7 @@ use crate::Source;
 pub struct Report {
     path: String,
     text: String,
+    map: SourceMap,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -31,7 +32,12 @@ impl Report {
         if diagnostics.is_empty() {
             return Report::default();
         }
-        Report { path: source.path.to_owned(), text: source.text.to_owned(), diagnostics }
+        Report {
+            path: source.path.to_owned(),
+            text: source.text.to_owned(),
+            map: source.map.clone(),
+            diagnostics,
+        }
     }
 
     /// An internal error, from what `catch_unwind` gives for a panic. Smalt panics only on a bug of
@@ -52,11 +58,20 @@ impl Report {
         &self.diagnostics
     }
 
+    /// The diagnostics, for a host that treats some warnings as errors.
+    pub fn diagnostics_mut(&mut self) -> &mut [Diagnostic] {
+        &mut self.diagnostics
+    }
+
     /// The diagnostics, with their places as editors and `GPUCompilationMessage` count them.
     pub fn messages(&self) -> Vec<Message> {
-        let lines = LineIndex::new(&self.text);
-        let place = |span: Option<Span>| span.map(|span| Place::new(&lines, span));
+        let locator = Locator::new(&self.path, &self.text, &self.map);
+        let place = |span: Option<Span>| span.map(|span| Place::new(&locator, span));
+        let file = |span: Option<Span>| {
+            span.filter(|_| !self.map.is_one_file()).map(|span| locator.path(span.start).to_owned())
+        };
         let message = |diagnostic: &Diagnostic| Message {
+            file: file(diagnostic.span),
             severity: diagnostic.severity,
             message: diagnostic.message.clone(),
             place: place(diagnostic.span),
@@ -64,6 +79,7 @@ impl Report {
                 .map(|note| MessageNote {
                     message: note.message.clone(),
                     is_help: note.is_help,
+                    file: file(note.span),
                     place: place(note.span),
                 })
                 .collect(),
@@ -73,9 +89,8 @@ impl Report {
 
     /// The diagnostics as text for people, with no final line break.
     pub fn render(&self, style: Style) -> String {
-        let lines = LineIndex::new(&self.text);
-        let rendered =
-            self.diagnostics.iter().map(|diagnostic| diagnostic.render(&self.path, &lines, style));
+        let locator = Locator::new(&self.path, &self.text, &self.map);
+        let rendered = self.diagnostics.iter().map(|diagnostic| locator.render(diagnostic, style));
         rendered.collect::<Vec<_>>().join(if style == Style::Short { "\n" } else { "\n\n" })
     }
 }
@@ -109,6 +124,9 @@ impl std::error::Error for Report {}
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Message {
+    /// The file that its place is in, if the shader has imports or `#line` directives.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub file: Option<String>,
     /// How serious it is.
     pub severity: Severity,
     /// What is wrong.
@@ -129,12 +147,15 @@ pub struct MessageNote {
     pub message: String,
     /// Whether it suggests a fix.
     pub is_help: bool,
+    /// The file that its place is in, if the shader has imports or `#line` directives.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub file: Option<String>,
     /// The place that it speaks of, if any.
     #[cfg_attr(feature = "serde", serde(flatten))]
     pub place: Option<Place>,
 }
 
-/// A stretch of source text.
+/// A stretch of source text, counted from the start of its file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -156,16 +177,16 @@ pub struct Place {
 }
 
 impl Place {
-    pub(crate) fn new(lines: &LineIndex<'_>, span: Span) -> Place {
-        let (start, end) = (lines.location(span.start), lines.location(span.end));
+    pub(crate) fn new(locator: &Locator<'_>, span: Span) -> Place {
+        let (start, end) = (locator.location(span.start), locator.location(span.end));
         Place {
             line: start.line,
             column: start.column,
-            offset: span.start,
+            offset: span.start - locator.file_start(span.start),
             length: span.end - span.start,
             utf16_column: start.utf16_column,
             utf16_offset: start.utf16_offset,
-            utf16_length: end.utf16_offset - start.utf16_offset,
+            utf16_length: end.utf16_offset.saturating_sub(start.utf16_offset),
         }
     }
 }

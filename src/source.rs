@@ -1,7 +1,7 @@
 //! A shader's text, with the name that messages call it by.
 
 use smalt_lang::ast::Ast;
-use smalt_lang::{LineIndex, Span};
+use smalt_lang::{Locator, SourceMap, Span};
 
 use crate::{Error, Place, Report};
 
@@ -10,12 +10,15 @@ use crate::{Error, Place, Report};
 pub struct Source<'a> {
     pub(crate) path: &'a str,
     pub(crate) text: &'a str,
+    pub(crate) map: &'a SourceMap,
 }
 
 impl<'a> Source<'a> {
-    /// `text`, which messages and debug information call `path`. No file is read.
+    /// `text`, which messages and debug information call `path`. No file is read. If `path`
+    /// ends in `.wesl` the text may have conditions, and for imports it needs a
+    /// [`Project`](crate::Project).
     pub fn new(path: &'a str, text: &'a str) -> Self {
-        Source { path, text }
+        Source { path, text, map: SourceMap::EMPTY }
     }
 
     /// The name in messages.
@@ -23,20 +26,29 @@ impl<'a> Source<'a> {
         self.path
     }
 
-    /// The WGSL.
+    /// The text that spans count bytes of. For a linked module, that is several files end to end.
     pub fn text(&self) -> &'a str {
         self.text
     }
 
-    /// The line and column of a span. Code that a transform made has none.
+    /// The line and column of a span, within its [file](Self::file). Code that a transform made has none.
     ///
-    /// It reads the whole text, so for many spans make one [`LineIndex`].
+    /// It reads the whole text, so for many spans make one [`LineIndex`](crate::LineIndex).
     pub fn place(&self, span: Span) -> Option<Place> {
         let is_in_text = span != Span::NONE && self.text.get(span.range()).is_some();
-        is_in_text.then(|| Place::new(&LineIndex::new(self.text), span))
+        is_in_text.then(|| Place::new(&self.locator(), span))
     }
 
-    /// Its syntax tree, for a lint. Only the syntax is checked.
+    /// The path of the file that a span is in.
+    pub fn file(&self, span: Span) -> &'a str {
+        self.locator().path(span.start)
+    }
+
+    pub(crate) fn locator(&self) -> Locator<'a> {
+        Locator::new(self.path, self.text, self.map)
+    }
+
+    /// Its syntax tree, for a lint. Only the syntax is checked, and it must be WGSL's.
     ///
     /// ```
     /// use smalt::ast::DeclarationKind;

@@ -7,11 +7,11 @@ use smalt_resolver::sem::{self, FunctionId};
 use smalt_resolver::{OverrideValues, ResolveOptions};
 use smalt_writers::{self as writers, Prepared};
 
-use crate::reflection::Description;
-use crate::{Code, Error, Options, Output, Report, Request, Source, Target};
+use crate::reflection::{Description, describe_constants};
+use crate::{Code, Error, Module, Options, Output, Report, Request, Source, Target};
 
 /// Checks a shader and translates it. To translate one shader several times, make a
-/// [`Module`](crate::Module).
+/// [`Module`].
 ///
 /// ```
 /// # #[cfg(feature = "hlsl")] {
@@ -28,25 +28,45 @@ pub fn translate<'a>(
     target: Target,
     request: Request<'_>,
 ) -> Result<Output<Code>, Error> {
-    Checked::new(source.into(), request.options)?.translate(target, request)
+    let source = source.into();
+    if needs_linking(source, request.options) {
+        return Module::with_options(source, request.options)?.translate(target, request);
+    }
+    Checked::new(source, request.options)?.translate(target, request)
+}
+
+/// Whether a shader may hold more than WGSL.
+pub(crate) fn needs_linking(source: Source<'_>, options: &Options) -> bool {
+    is_wesl(source, options) || options.line_directives
+}
+
+pub(crate) fn is_wesl(source: Source<'_>, options: &Options) -> bool {
+    source.path.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("wesl"))
+        || !options.conditions.is_empty()
+        || !options.constants.is_empty()
+}
+
+pub(crate) fn resolve_options(options: &Options) -> ResolveOptions {
+    let mut resolve_options = ResolveOptions::default();
+    resolve_options.extensions = options.extensions.unwrap_or(sem::Extensions::ALL);
+    resolve_options.implicit_lod = options.implicit_lod;
+    resolve_options
 }
 
 /// A valid shader. One that is translated only once is owned, and so is never copied.
 pub(crate) struct Checked<'a> {
     pub module: Cow<'a, sem::Module>,
     pub source: Source<'a>,
+    pub constants: Cow<'a, [(sem::Symbol, sem::ConstId)]>,
     pub warnings: Cow<'a, [Diagnostic]>,
 }
 
 impl<'a> Checked<'a> {
     pub fn new(source: Source<'a>, options: &Options) -> Result<Self, Error> {
-        let mut resolve_options = ResolveOptions::default();
-        resolve_options.extensions = options.extensions.unwrap_or(sem::Extensions::ALL);
-        resolve_options.implicit_lod = options.implicit_lod;
-        let resolved = smalt_resolver::resolve(source.text, &resolve_options)
+        let resolved = smalt_resolver::resolve(source.text, &resolve_options(options))
             .map_err(|diagnostics| Report::new(source, diagnostics))?;
         let (module, warnings) = (Cow::Owned(resolved.module), Cow::Owned(resolved.diagnostics));
-        Ok(Checked { module, source, warnings })
+        Ok(Checked { module, source, constants: Cow::Owned(resolved.constants), warnings })
     }
 
     pub fn translate(self, target: Target, request: Request<'_>) -> Result<Output<Code>, Error> {
@@ -70,7 +90,7 @@ impl<'a> Checked<'a> {
         request: Request<'_>,
         write: impl FnOnce(&mut Prepared, &writers::Request) -> Result<writers::Output<T>, Diagnostic>,
     ) -> Result<Output<T>, Error> {
-        let Checked { module, source, warnings } = self;
+        let Checked { module, source, constants, warnings } = self;
         let attempt = || {
             let entry_point = request.entry_point.map(|name| find_entry_point(&module, name));
             let other_stage = (request.other_stage)
@@ -82,14 +102,17 @@ impl<'a> Checked<'a> {
                 other_stage: other_stage.transpose()?,
                 overrides: (!keeps_overrides).then_some(&values),
                 options: request.options,
-                source: writers::Source { name: source.path, text: source.text },
+                source: writers::Source { name: source.path, text: source.text, map: source.map },
             };
             let declared = request.reflect.then(|| module.globals.clone());
+            let constants = request.reflect.then(|| describe_constants(&module, &constants));
+            let constants = constants.transpose()?.unwrap_or_default();
             let mut prepared = writers::prepare(module, &settled, request.observer)?;
             for transform in request.transforms {
                 transform(&mut prepared.pipeline, target.binding_rules().has_register_classes)?;
             }
-            let description = declared.map(|declared| Description::start(&prepared, &declared));
+            let description =
+                declared.map(|declared| Description::start(&prepared, &declared, constants));
             let description = description.transpose()?;
             let written = write(&mut prepared, &settled)?;
             let reflection = description.map(|description| description.finish(&prepared, &written));

@@ -94,16 +94,17 @@ impl Files {
 
     /// Adds the next file to the map, and gives its text without `#line` directives.
     fn add_sections<'t>(&mut self, path: &str, text: &'t str, syntax: Syntax) -> Cow<'t, str> {
-        let (file_start, mut path) = (self.text.len() as u32, Arc::<str>::from(path));
-        self.map.push(Section { start: file_start, path: path.clone(), first_line: 1, file_start });
+        let file = Span::new(self.text.len() as u32, (self.text.len() + text.len()) as u32);
+        let mut path = Arc::<str>::from(path);
+        self.map.push(Section { start: file.start, path: path.clone(), first_line: 1, file });
         if !syntax.line_directives {
             return Cow::Borrowed(text);
         }
         let (text, directives) = blank_out(text);
         for directive in directives {
             path = directive.path.map_or(path, Arc::from);
-            let (start, first_line) = (file_start + directive.next_line as u32, directive.number);
-            self.map.push(Section { start, path: path.clone(), first_line, file_start });
+            let (start, first_line) = (file.start + directive.next_line as u32, directive.number);
+            self.map.push(Section { start, path: path.clone(), first_line, file });
         }
         Cow::Owned(text)
     }

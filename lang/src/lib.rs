@@ -33,6 +33,6 @@ pub use identifier::{is_keyword, is_name, is_reserved};
 pub use names::{Names, Symbol};
 pub use operator::{BinaryOp, UnaryOp};
 pub use parse::{Damage, parse, parse_leniently};
-pub use render::Style;
+pub use render::{Style, printable};
 pub use source_map::{Locator, SourceMap};
 pub use span::{LineIndex, Location, Span};

@@ -56,7 +56,7 @@ impl Diagnostic {
             Style::Short => {
                 return format!(
                     "{}: {self}",
-                    primary.map_or(subject.to_owned(), Excerpt::position)
+                    primary.map_or(printable(subject), Excerpt::position)
                 );
             }
         };
@@ -88,10 +88,24 @@ impl Diagnostic {
     }
 }
 
+/// A path with escapes for the characters that would steer a terminal, or break or reorder a line.
+pub fn printable(path: &str) -> String {
+    let mut text = String::new();
+    for character in path.chars() {
+        let is_layout = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || is_layout {
+            text.extend(character.escape_default());
+        } else {
+            text.push(character);
+        }
+    }
+    text
+}
+
 impl<'a> Excerpt<'a> {
     fn position(self) -> String {
         let location = self.lines.location(self.span.start);
-        format!("{}:{}:{}", self.path, self.number, location.column)
+        format!("{}:{}:{}", printable(self.path), self.number, location.column)
     }
 
     /// Shows the first line of the span. The renderer gets that line alone, since it knows only
@@ -107,7 +121,7 @@ impl<'a> Excerpt<'a> {
         let within =
             |offset: u32| text.floor_char_boundary(offset.saturating_sub(line.start) as usize);
         let snippet: Snippet<'_, Annotation<'_>> = Snippet::source(text)
-            .path(path)
+            .path(printable(path))
             .line_start(number as usize)
             .annotation(AnnotationKind::Primary.span(within(span.start)..within(span.end)));
         group.element(snippet)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Diagnostic, LineIndex, Location, Style};
+use crate::{Diagnostic, LineIndex, Location, Span, Style};
 
 /// The files that lie end to end in a text, and the places that its `#line` directives name. An
 /// empty map stands for a text that is one file.
@@ -17,8 +17,14 @@ pub(crate) struct Section {
     pub start: u32,
     pub path: Arc<str>,
     pub first_line: u32,
-    /// Where the file that holds the text starts, whatever file a directive names.
-    pub file_start: u32,
+    /// The file that holds the text, whatever file a directive names.
+    pub file: Span,
+}
+
+impl Default for &SourceMap {
+    fn default() -> Self {
+        SourceMap::EMPTY
+    }
 }
 
 impl SourceMap {
@@ -32,6 +38,21 @@ impl SourceMap {
     /// Whether the text is one file with no `#line` directive.
     pub fn is_one_file(&self) -> bool {
         self.sections.len() <= 1
+    }
+
+    /// Each path that it names, with the part of the text that is that file. A path that only a
+    /// `#line` directive names has none.
+    pub fn paths(&self) -> impl Iterator<Item = (&str, Option<Span>)> {
+        self.sections.iter().map(|section| {
+            (&*section.path, (section.start == section.file.start).then_some(section.file))
+        })
+    }
+
+    /// The part of it that covers the files which start at `starts`, which must be in order.
+    #[must_use]
+    pub fn of_files(&self, starts: &[u32]) -> SourceMap {
+        let is_wanted = |section: &&Section| starts.binary_search(&section.file.start).is_ok();
+        SourceMap { sections: self.sections.iter().filter(is_wanted).cloned().collect() }
     }
 
     fn section(&self, offset: u32) -> Option<&Section> {
@@ -68,7 +89,7 @@ impl<'a> Locator<'a> {
 
     /// Where the file that holds the byte at `offset` starts.
     pub fn file_start(&self, offset: u32) -> u32 {
-        self.map.section(offset).map_or(0, |section| section.file_start)
+        self.map.section(offset).map_or(0, |section| section.file.start)
     }
 
     /// Where the byte at `offset` is within its file.

@@ -3,7 +3,7 @@
 use smalt_lang::Diagnostic;
 
 use crate::Resolved;
-use crate::sem::{Module, Span, TypeId};
+use crate::sem::{ConstId, Module, Span, Symbol, TypeId};
 
 /// What [`inspect`](crate::inspect) learns.
 #[derive(Clone, Debug)]
@@ -17,6 +17,8 @@ pub struct Inspection {
     pub mentions: Vec<Mention>,
     /// Each half-typed member access, such as `sun.`, with the type of what is before its dot.
     pub unfinished_members: Vec<(Span, TypeId)>,
+    /// The name and value of each `const` at module scope.
+    pub constants: Vec<(Symbol, ConstId)>,
 }
 
 /// A name in the source: that of a variable, value, function, type or struct member.
@@ -39,8 +41,8 @@ impl Inspection {
     }
 
     pub(crate) fn into_result(self) -> Result<Resolved, Vec<Diagnostic>> {
-        let Inspection { module, diagnostics, .. } = self;
+        let Inspection { module, diagnostics, constants, .. } = self;
         let is_valid = !diagnostics.iter().any(Diagnostic::is_error);
-        if is_valid { Ok(Resolved { module, diagnostics }) } else { Err(diagnostics) }
+        if is_valid { Ok(Resolved { module, constants, diagnostics }) } else { Err(diagnostics) }
     }
 }

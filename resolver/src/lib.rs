@@ -25,7 +25,7 @@ pub use options::{ImplicitLod, ResolveOptions};
 pub use overrides::{OverrideValues, substitute_overrides};
 use resolve::{Findings, Input, Resolver};
 pub use rules::{check, check_with_binding_classes};
-use sem::{Module, Span};
+use sem::{ConstId, Module, Span, Symbol};
 use smalt_lang::{Damage, Diagnostic, FileId, Files, Severity, limits};
 
 /// A valid shader.
@@ -34,6 +34,8 @@ use smalt_lang::{Damage, Diagnostic, FileId, Files, Severity, limits};
 pub struct Resolved {
     /// Its semantic module.
     pub module: Module,
+    /// The name and value of each `const` at module scope, which the module has resolved away.
+    pub constants: Vec<(Symbol, ConstId)>,
     /// Its warnings and remarks.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -100,9 +102,9 @@ fn walk(
     if input.linked.is_none() {
         module.names = input.ast.names.clone();
     }
-    let Findings { facts, diagnostics, mentions, unfinished_members } =
+    let Findings { facts, diagnostics, mentions, unfinished_members, constants } =
         Resolver::new(input, &mut module, options).shader(mentions);
-    (Inspection { module, diagnostics, mentions, unfinished_members }, facts)
+    (Inspection { module, diagnostics, mentions, unfinished_members, constants }, facts)
 }
 
 fn analyse((mut found, facts): (Inspection, Facts), options: &ResolveOptions) -> Inspection {

@@ -4,6 +4,7 @@
 
 pub(super) const RESOURCE: usize = 10;
 pub(super) const VARYING: usize = 8;
+pub(super) const SHAPE: usize = 3;
 pub(super) const SAMPLER_PAIR: usize = 5;
 
 pub(super) fn of_text(text: &str) -> usize {

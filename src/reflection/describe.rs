@@ -2,19 +2,31 @@
 
 use std::collections::BTreeSet;
 
-use smalt_resolver::sem::{self, AddressSpace, FunctionId, Global, GlobalId, OverrideId, Traits};
+use smalt_resolver::sem::{
+    self, AddressSpace, FunctionId, Global, GlobalId, OverrideId, Traits, index_of,
+};
 use smalt_transforms::{Budget, Result};
 
 use super::sampling::Pairs;
 use super::usage::Usage;
 use super::views::Views;
 use super::{
-    EntryPoint, Override, Reflection, Resource, ResourceKind, SamplerPair, Stage, cost, layouts,
-    stage_io,
+    EntryPoint, Override, Reflection, Resource, ResourceKind, SamplerPair, Shape, Stage, cost,
+    describe_constants, layouts, stage_io,
 };
 
+/// Describes a module as it is declared, with its `const` declarations.
+pub(crate) fn describe_declared(
+    module: &sem::Module,
+    only: Option<FunctionId>,
+    constants: &[(sem::Symbol, sem::ConstId)],
+) -> Result<Reflection> {
+    let constants = describe_constants(module, constants)?;
+    Ok(Reflection { constants, ..describe(module, only, &|_, _| {})? })
+}
+
 /// Describes the entry point `only`, or all of them. `amend` may correct each resource.
-pub(crate) fn describe(
+pub(super) fn describe(
     module: &sem::Module,
     only: Option<FunctionId>,
     amend: &dyn Fn(GlobalId, &mut Resource),
@@ -32,13 +44,16 @@ pub(crate) fn describe(
         views: Views::new(module, &functions),
         pairs: Pairs::new(module, &functions, &mut budget)?,
         budget,
+        is_used: vec![false; module.globals.bound()],
     };
     let overrides = module.overrides.values();
     let entry_points = chosen.iter().map(|&id| describer.entry_point(id));
     Ok(Reflection {
         extensions: module.extensions,
         overrides: overrides.filter_map(|declaration| override_of(module, declaration)).collect(),
+        constants: Vec::new(),
         entry_points: entry_points.collect::<Result<_>>()?,
+        unused_resources: describer.unused_resources()?,
         structs: layouts::structs(module, &mut describer.budget)?,
         requirements: None,
         is_complete: true,
@@ -65,6 +80,8 @@ struct Describer<'a> {
     views: Views,
     pairs: Pairs<'a>,
     budget: Budget,
+    /// For each variable, whether an entry point that has been described uses it.
+    is_used: Vec<bool>,
 }
 
 impl Describer<'_> {
@@ -86,6 +103,7 @@ impl Describer<'_> {
             subgroup_size: attributes.subgroup_size.and_then(sem::Count::fixed),
             workgroup_bytes: workgroup_bytes(module, &globals),
             inputs: Vec::new(),
+            vertex_inputs: stage_io::vertex_inputs(module, function, &mut self.budget)?,
             outputs: Vec::new(),
             builtin_inputs: Vec::new(),
             builtin_outputs: Vec::new(),
@@ -108,25 +126,47 @@ impl Describer<'_> {
         globals: &[GlobalId],
         pairs: &[(GlobalId, GlobalId)],
     ) -> Result<Vec<Resource>> {
-        let module = self.module;
         let sampled: BTreeSet<_> = pairs.iter().map(|&(texture, _)| texture).collect();
         let views = self.views.of(entry_point, &mut self.budget)?;
         let mut resources = Vec::new();
         for &id in globals {
-            let global = &module.globals[id];
+            self.is_used[index_of(id)] = true;
             let largest_view = views.get(&id).copied().unwrap_or(0);
-            let kind = ResourceKind::of(module, global, sampled.contains(&id), largest_view);
-            let Some(kind) = kind else { continue };
-            let name = module.names[global.name].to_owned();
-            let ty = module.type_name(global.ty).to_string();
-            self.budget.spend(cost::RESOURCE + cost::of_text(&name) + cost::of_text(&ty))?;
-            let binding = global.binding;
-            let mut resource = Resource { name, binding, declared: binding, role: None, ty, kind };
-            (self.amend)(id, &mut resource);
-            resources.push(resource);
+            resources.extend(self.resource(id, sampled.contains(&id), largest_view)?);
         }
         resources.sort_by_key(|resource| resource.binding);
         Ok(resources)
+    }
+
+    fn unused_resources(&mut self) -> Result<Vec<Resource>> {
+        let mut resources = Vec::new();
+        for (id, _) in self.module.globals.iter() {
+            if !self.is_used[index_of(id)] {
+                resources.extend(self.resource(id, false, 0)?);
+            }
+        }
+        resources.sort_by_key(|resource| resource.binding);
+        Ok(resources)
+    }
+
+    fn resource(
+        &mut self,
+        id: GlobalId,
+        is_sampled: bool,
+        largest_view: u32,
+    ) -> Result<Option<Resource>> {
+        let (module, global) = (self.module, &self.module.globals[id]);
+        let Some(kind) = ResourceKind::of(module, global, is_sampled, largest_view) else {
+            return Ok(None);
+        };
+        let name = module.names[global.name].to_owned();
+        let ty = module.type_name(global.ty).to_string();
+        self.budget.spend(cost::RESOURCE + cost::of_text(&name) + cost::of_text(&ty))?;
+        let (binding, shape) = (global.binding, Shape::of(module, global.ty, &mut self.budget)?);
+        let mut resource =
+            Resource { name, binding, declared: binding, role: None, ty, shape, kind };
+        (self.amend)(id, &mut resource);
+        Ok(Some(resource))
     }
 
     fn sampler_pairs(&mut self, pairs: &[(GlobalId, GlobalId)]) -> Result<Vec<SamplerPair>> {

@@ -6,7 +6,7 @@ use smalt_transforms::limits::IMMEDIATE_BYTES;
 use smalt_transforms::{Budget, Result};
 
 use super::sets::keep_distinct;
-use super::{Immediates, Member, Struct, cost};
+use super::{Immediates, Member, Shape, Struct, cost};
 
 pub(super) fn immediates(
     module: &sem::Module,
@@ -38,7 +38,8 @@ pub(super) fn immediates(
     keep_distinct(&mut slots);
     let ty = module.type_name(global.ty).to_string();
     budget.spend(cost::of_text(name) + cost::of_text(&ty))?;
-    Ok(Immediates { name: name.to_owned(), ty, size, slots })
+    let shape = Shape::of(module, global.ty, budget)?;
+    Ok(Immediates { name: name.to_owned(), ty, shape, size, slots })
 }
 
 /// The structs in buffers and immediates.
@@ -77,6 +78,7 @@ fn member(module: &sem::Module, member: &sem::Member, budget: &mut Budget) -> Re
     Ok(Member {
         name: module.names[member.name].to_owned(),
         ty,
+        shape: Shape::of(module, member.ty, budget)?.expect("a member is plain data"),
         offset: member.offset,
         size: types.size_of(member.ty),
         stride: (types.indexed(member.ty).filter(|_| !member.ty.is_vector()))

@@ -4,6 +4,7 @@
 //! [`Request::reflect`](crate::Request::reflect) describes a translation, with overrides
 //! substituted, resources moved, and the resources and inputs that transforms added.
 
+mod constants;
 mod cost;
 mod describe;
 mod layouts;
@@ -11,13 +12,17 @@ mod origins;
 mod resource;
 mod sampling;
 mod sets;
+mod shape;
 mod stage_io;
 mod translated;
 mod usage;
 mod views;
 
-pub(crate) use describe::describe;
+pub(crate) use constants::describe_constants;
+pub use constants::{Constant, Value};
+pub(crate) use describe::describe_declared;
 pub use resource::{BufferKind, Resource, ResourceKind, Role, SampleType};
+pub use shape::Shape;
 pub use smalt_resolver::sem::{
     Access, BuiltinValue, DepthMode, Dimension, InterpolationKind, SamplerState, Sampling, Scalar,
     Stage, TexelFormat,
@@ -35,8 +40,12 @@ pub struct Reflection {
     pub extensions: Extensions,
     /// The overrides that still wait for a value.
     pub overrides: Vec<Override>,
+    /// The `const` declarations at module scope, in source order.
+    pub constants: Vec<Constant>,
     /// The entry points.
     pub entry_points: Vec<EntryPoint>,
+    /// The resources that none of those entry points uses, in order of group and binding.
+    pub unused_resources: Vec<Resource>,
     /// The structs in buffers and immediates, each after those that it holds.
     pub structs: Vec<Struct>,
     /// What the output needs, if this describes a translation.
@@ -56,11 +65,13 @@ fn is_true(flag: &bool) -> bool {
 impl Reflection {
     /// What stands for a description that is past a limit.
     pub(crate) fn incomplete(extensions: Extensions) -> Reflection {
-        let (overrides, entry_points, structs) = Default::default();
+        let (overrides, constants, entry_points, unused_resources, structs) = Default::default();
         Reflection {
             extensions,
             overrides,
+            constants,
             entry_points,
+            unused_resources,
             structs,
             requirements: None,
             is_complete: false,
@@ -109,6 +120,8 @@ pub struct EntryPoint {
     pub workgroup_bytes: Option<u64>,
     /// The inputs that have a `@location`.
     pub inputs: Vec<Varying>,
+    /// A vertex shader's inputs as it declares them: one item for each struct, and one for the rest.
+    pub vertex_inputs: Vec<VertexInput>,
     /// The outputs that have a `@location`.
     pub outputs: Vec<Varying>,
     /// The builtin inputs.
@@ -127,6 +140,17 @@ pub struct EntryPoint {
     pub overrides: Vec<String>,
     /// Its `var<immediate>`.
     pub immediates: Option<Immediates>,
+}
+
+/// Some of a vertex shader's inputs, which a host would keep in one vertex buffer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct VertexInput {
+    /// The name of their struct. The parameters that are in no struct have none.
+    pub name: Option<String>,
+    /// Those that have a `@location`.
+    pub attributes: Vec<Varying>,
 }
 
 /// A user-defined input or output.
@@ -173,6 +197,8 @@ pub struct Immediates {
     /// Its type, as WGSL spells it.
     #[cfg_attr(feature = "serde", serde(rename = "type"))]
     pub ty: String,
+    /// Its type as data, unless it holds only the values that a translation has added.
+    pub shape: Option<Shape>,
     /// Its size in bytes.
     pub size: u32,
     /// The 4-byte slots that hold data, as opposed to padding. The host must set these.
@@ -204,6 +230,8 @@ pub struct Member {
     /// Its type, as WGSL spells it.
     #[cfg_attr(feature = "serde", serde(rename = "type"))]
     pub ty: String,
+    /// Its type as data.
+    pub shape: Shape,
     /// Bytes from the start of the struct.
     pub offset: u32,
     /// The size of its type in bytes.

@@ -5,6 +5,7 @@ use smalt_resolver::sem::{
     TextureClass, Type,
 };
 
+use super::Shape;
 use crate::BindingPoint;
 
 /// A buffer, texture or sampler that an entry point uses.
@@ -24,6 +25,9 @@ pub struct Resource {
     /// Its type, as WGSL spells it.
     #[cfg_attr(feature = "serde", serde(rename = "type"))]
     pub ty: String,
+    /// What a buffer holds.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub shape: Option<Shape>,
     /// What its layout entry must say.
     #[cfg_attr(feature = "serde", serde(flatten))]
     pub kind: ResourceKind,

@@ -3,7 +3,9 @@
 use smalt_resolver::sem::{self, Function, Io, Symbol, TypeId};
 use smalt_transforms::{Budget, Result};
 
-use super::{BuiltinValue, EntryPoint, InterpolationKind, Sampling, Varying, cost};
+use super::{
+    BuiltinValue, EntryPoint, InterpolationKind, Sampling, Stage, Varying, VertexInput, cost,
+};
 
 /// One input or output.
 struct Leaf {
@@ -32,19 +34,46 @@ pub(super) fn describe(
     Ok(())
 }
 
-/// The inputs and the outputs, with structs taken apart.
-fn leaves(module: &sem::Module, function: &Function) -> (Vec<Leaf>, Vec<Leaf>) {
-    let leaves = |name, ty, io| match module.types.as_struct(ty) {
+pub(super) fn vertex_inputs(
+    module: &sem::Module,
+    function: &Function,
+    budget: &mut Budget,
+) -> Result<Vec<VertexInput>> {
+    let (mut groups, mut bare) = (Vec::new(), Vec::new());
+    for param in function.params.iter().filter(|_| function.stage() == Some(Stage::Vertex)) {
+        let local = function.locals[param.local];
+        let leaves = leaves_of(module, Some(local.name), local.ty, param.io);
+        let attributes = varyings(module, &leaves, budget)?;
+        match module.types.as_struct(local.ty) {
+            Some(definition) => {
+                let name = &module.names[definition.name];
+                budget.spend(cost::of_text(name))?;
+                groups.push(VertexInput { name: Some(name.to_owned()), attributes });
+            }
+            None => bare.extend(attributes),
+        }
+    }
+    groups.push(VertexInput { name: None, attributes: bare });
+    groups.retain(|group| !group.attributes.is_empty());
+    Ok(groups)
+}
+
+fn leaves_of(module: &sem::Module, name: Option<Symbol>, ty: TypeId, io: Io) -> Vec<Leaf> {
+    match module.types.as_struct(ty) {
         Some(definition) => (definition.members.iter())
             .map(|member| Leaf { name: Some(member.name), ty: member.ty, io: member.io })
             .collect(),
         None => vec![Leaf { name, ty, io }],
-    };
+    }
+}
+
+/// The inputs and the outputs, with structs taken apart.
+fn leaves(module: &sem::Module, function: &Function) -> (Vec<Leaf>, Vec<Leaf>) {
     let inputs = function.params.iter().flat_map(|param| {
         let local = function.locals[param.local];
-        leaves(Some(local.name), local.ty, param.io)
+        leaves_of(module, Some(local.name), local.ty, param.io)
     });
-    (inputs.collect(), leaves(None, function.result, function.result_io))
+    (inputs.collect(), leaves_of(module, None, function.result, function.result_io))
 }
 
 fn builtins(leaves: &[Leaf]) -> Vec<BuiltinValue> {

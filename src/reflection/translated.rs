@@ -11,14 +11,18 @@ use smalt_transforms::{Budget, Result};
 use smalt_writers::{Output, Prepared};
 
 use super::describe::{describe, workgroup_bytes};
-use super::{EntryPoint, Immediates, Reflection, Role, stage_io};
+use super::{Constant, EntryPoint, Immediates, Reflection, Role, stage_io};
 
 /// The part of a translation's description that comes from the shader as it was declared.
 pub(crate) struct Description(Reflection);
 
 impl Description {
     /// Reads a module that has yet to be lowered. `declared` are its variables in the source.
-    pub(crate) fn start(prepared: &Prepared, declared: &Table<Global>) -> Result<Description> {
+    pub(crate) fn start(
+        prepared: &Prepared,
+        declared: &Table<Global>,
+        constants: Vec<Constant>,
+    ) -> Result<Description> {
         let mut parts = HashMap::new();
         for planes in &prepared.external_textures {
             parts.insert(planes.plane0, (Role::Plane0, planes.plane0));
@@ -31,7 +35,7 @@ impl Description {
             let origin = declared.get(part.map_or(id, |&(_, texture)| texture));
             resource.declared = origin.and_then(|global| global.binding);
         });
-        described.map(Description)
+        Ok(Description(Reflection { constants, ..described? }))
     }
 
     /// Adds what the lowered module in `prepared` declares, and what its code needs.
@@ -81,6 +85,7 @@ fn add_host_values<T>(
     let immediates = entry_point.immediates.get_or_insert_with(|| Immediates {
         name: module.names[block.name].to_owned(),
         ty: module.type_name(block.ty).to_string(),
+        shape: None,
         size: 0,
         slots: Vec::new(),
     });

@@ -1,10 +1,12 @@
 //! The `smalt` command, run as a user would run it.
 
 mod batch;
+mod builds;
 mod check;
 mod options;
 #[cfg(unix)]
 mod outputs;
+mod packages;
 mod saved_files;
 #[cfg(unix)]
 mod special_files;

@@ -37,7 +37,7 @@ fn a_failed_run_leaves_the_output_alone() {
     folder.run("a.wgsl -e mian -o out.spv").assert_fails(1, "the shader has `main`");
     folder.run("a.wgsl --override size=1 -o out.spv").assert_fails(1, "`size`");
     assert_eq!(folder.read("out.spv"), b"before");
-    folder.run("a.wgsl -o absent/out.spv").assert_fails(2, "cannot write absent/out.spv");
+    folder.run("a.wgsl -o a.wgsl/out.spv").assert_fails(2, "cannot write a.wgsl/out.spv");
     folder.run("a.wgsl -o ./a.wgsl").assert_fails(2, "would overwrite a.wgsl");
 }
 

@@ -1,6 +1,7 @@
 //! Tests that need tools: `spirv-val`, DXC and a Vulkan driver. `scripts/test` finds or installs
 //! those and runs them all. They share one binary, because linking `wgpu` is slow.
 
+mod bindings;
 mod compute;
 mod generated;
 #[path = "../generator/mod.rs"]

@@ -1,7 +1,10 @@
 //! The library's public interface, and the text that its writers print.
 
+mod for_wgpu;
 mod hlsl;
+mod minify;
 mod module;
+mod project;
 mod reflection;
 mod spirv;
 mod wgsl;

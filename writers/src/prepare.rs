@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use smalt_lang::SourceMap;
 use smalt_resolver::{ImplicitLod, OverrideValues};
 use smalt_transforms::limits::IMMEDIATE_BYTES;
 use smalt_transforms::sem::{AddressSpace, Extension, FunctionId, Module};
@@ -39,6 +40,8 @@ pub struct Source<'a> {
     pub name: &'a str,
     /// The WGSL that the module was resolved from.
     pub text: &'a str,
+    /// The files and `#line` directives in that text.
+    pub map: &'a SourceMap,
 }
 
 /// A module with its final entry points, bindings, inputs and outputs, ready for a writer.

@@ -30,7 +30,7 @@ pub(super) struct Linker<'a> {
     pub damage: Damage,
     /// The shader's symbol for each declaration that it uses, in order of first use.
     pub items: IndexMap<(ModuleId, Symbol), Symbol, FxBuildHasher>,
-    constants: FxHashMap<String, Symbol>,
+    pub constants: FxHashMap<String, Symbol>,
     /// For each name or path in a module, as the shader's symbol, the one that it is bound to.
     pub bound: FxHashMap<(ModuleId, Symbol), Symbol>,
     /// The declarations that are still to be copied, by their position in their file.
@@ -75,10 +75,13 @@ impl<'a> Linker<'a> {
         let used_files = self.modules.values().filter_map(|module| module.file);
         let paths = used_files.map(|file| self.library.files[file].path.clone()).collect();
         let imports = if probes_imports { self.probe_imports(root) } else { Vec::new() };
+        let opened = self.modules.values().filter_map(|module| module.file);
+        let mut starts: Vec<_> = opened.map(|file| self.library.files[file].span.start).collect();
+        starts.sort_unstable();
         self.damage.errors.truncate(limits::MESSAGES + 1);
         Linked {
             text: self.library.files.text().to_owned(),
-            map: self.library.files.map().clone(),
+            map: self.library.files.map().of_files(&starts),
             excluded: std::mem::take(&mut self.modules[root].excluded),
             ast: self.ast,
             damage: self.damage,

@@ -67,11 +67,6 @@ impl Library {
         &self.files
     }
 
-    /// Each path that has been tried, in no order, whether or not a file was there.
-    pub fn paths_tried(&self) -> impl Iterator<Item = &str> {
-        self.found.keys().chain(self.roots.keys()).map(|(path, _)| path.as_str())
-    }
-
     fn add_root(&mut self, path: &str, text: &str, syntax: Syntax) -> FileId {
         let key = (path.to_owned(), syntax);
         let has_text = |&id: &FileId| &self.files.text()[self.files[id].span.range()] == text;

@@ -37,6 +37,10 @@ impl Linker<'_> {
                 claim(&mut taken, wanted)
             });
         }
+        let mut constants: Vec<_> = self.constants.iter().collect();
+        constants.sort_unstable();
+        names
+            .extend(constants.into_iter().map(|(name, &symbol)| (symbol, claim(&mut taken, name))));
         names
     }
 

@@ -85,6 +85,7 @@ pub(crate) struct Findings {
     pub diagnostics: Vec<Diagnostic>,
     pub mentions: Vec<Mention>,
     pub unfinished_members: Vec<(Span, TypeId)>,
+    pub constants: Vec<(Symbol, ConstId)>,
 }
 
 pub(crate) struct Resolver<'a> {
@@ -178,8 +179,20 @@ impl<'a> Resolver<'a> {
         self.directives();
         self.declarations();
         self.report_unused();
+        let constants = self.declared_constants();
         let Resolver { facts, diagnostics, mentions, unfinished_members, .. } = self;
-        Findings { facts, diagnostics, mentions: mentions.unwrap_or_default(), unfinished_members }
+        let mentions = mentions.unwrap_or_default();
+        Findings { facts, diagnostics, mentions, unfinished_members, constants }
+    }
+
+    fn declared_constants(&mut self) -> Vec<(Symbol, ConstId)> {
+        let (ast, declarations) = (self.ast, self.input.declarations);
+        let names = declarations.iter().filter_map(|declaration| ast.name_of(declaration));
+        let constants = names.filter_map(|name| match self.scopes.get(name.symbol) {
+            Meaning::Const(value) => Some((self.intern(name.symbol), value)),
+            _ => None,
+        });
+        constants.collect()
     }
 
     /// Sizes the tables for the shader, since growing them costs more than filling them.

@@ -5,6 +5,7 @@ mod constants;
 mod edited_modules;
 mod extensions;
 mod inspection;
+mod linking;
 mod lints;
 mod loads;
 mod messages;

@@ -8,12 +8,15 @@ use smalt::{Options, Request, Target};
 use crate::console::{Failure, printable};
 use crate::files;
 use crate::options::OptionArgs;
+use crate::sources::SourceArgs;
 
 const EXAMPLES: &str = "\
 Examples:
   smalt shader.wgsl -o shader.spv                 every entry point, to SPIR-V
   smalt shader.wgsl -e main --override count=64 -o main.hlsl
   smalt shaders/ --out-dir build --format spirv   a whole folder, in parallel
+  smalt main.wesl -D SHADOWS --minify -o out.wgsl one variant, with its imports
+  smalt bindings main.wesl -o shader.rs           structs and layouts for wgpu
   smalt shader.wgsl --transform clamp_indices     see what a transform does
   smalt check shaders/                            only report mistakes
   smalt reflect shader.wgsl                       bindings, inputs and outputs as JSON
@@ -39,6 +42,8 @@ pub enum Command {
     Check(CheckArgs),
     /// Print a shader's entry points, resources and layouts as JSON
     Reflect(ReflectArgs),
+    /// Generate a shader's structs and layouts in Rust or TypeScript
+    Bindings(BindingsArgs),
     /// Answer JSON jobs, one on each line of standard input
     Batch,
     /// List the transforms that --transform can apply
@@ -52,7 +57,7 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct TranslateArgs {
-    /// A WGSL file, or - for standard input; with --out-dir, any files and folders
+    /// A WGSL or WESL file, or - for standard input; with --out-dir, any files and folders
     #[arg(required = true, value_name = "INPUT", value_hint = ValueHint::AnyPath)]
     pub inputs: Vec<PathBuf>,
     /// The file to write, or - for standard output, which is the default
@@ -64,11 +69,24 @@ pub struct TranslateArgs {
     /// What to write [default: by the output's extension; wgsl on standard output; spirv in --out-dir]
     #[arg(short, long)]
     pub format: Option<Format>,
+    /// In --out-dir, write NAME.ENTRY_POINT.EXTENSION for each entry point
+    #[arg(long, requires = "out_dir")]
+    pub per_entry_point: bool,
+    /// Write each output's reflection beside it, with .json added to its name
+    #[arg(long)]
+    pub reflect: bool,
+    /// Write the output as an array in a C header [default: if its name ends in .h]
+    #[arg(long)]
+    c_header: bool,
+    /// Write the files that each output depends on, in Make's syntax
+    #[arg(long, value_name = "FILE")]
+    pub depfile: Option<PathBuf>,
+    #[command(flatten)]
+    pub search: SearchArgs,
     #[command(flatten)]
     pub pipeline: PipelineArgs,
-    /// How to show errors and warnings
-    #[arg(long, value_name = "FORMAT", default_value = "human")]
-    pub message_format: MessageFormat,
+    #[command(flatten)]
+    pub sources: SourceArgs,
     #[command(flatten)]
     pub options: OptionArgs,
     /// Print what the output needs of the compiler, the device and the host on standard error
@@ -86,6 +104,10 @@ pub struct TranslateArgs {
 }
 
 impl TranslateArgs {
+    pub fn writes_header(&self) -> bool {
+        self.c_header || self.output.as_ref().is_some_and(|path| files::has_extension(path, "h"))
+    }
+
     /// Refuses a first input that is a bare word and names no file. clap takes a mistyped command
     /// for one.
     pub fn check_first_word(&self) -> Result<(), Failure> {
@@ -108,24 +130,25 @@ impl TranslateArgs {
 
 #[derive(clap::Args)]
 pub struct CheckArgs {
-    /// WGSL files, folders to search for *.wgsl, or - for standard input
+    /// Shaders, folders to search for *.wgsl and *.wesl, or - for standard input
     #[arg(required = true, value_name = "FILE_OR_FOLDER", value_hint = ValueHint::AnyPath)]
     pub inputs: Vec<PathBuf>,
     /// With --entry-point or --override, check by this format's own rules
     #[arg(short, long)]
     pub format: Option<Format>,
-    /// How to show errors and warnings; json goes to standard output
-    #[arg(long, value_name = "FORMAT", default_value = "human")]
-    pub message_format: MessageFormat,
+    #[command(flatten)]
+    pub search: SearchArgs,
     #[command(flatten)]
     pub pipeline: PipelineArgs,
+    #[command(flatten)]
+    pub sources: SourceArgs,
     #[command(flatten)]
     pub options: OptionArgs,
 }
 
 #[derive(clap::Args)]
 pub struct ReflectArgs {
-    /// A WGSL file, or - for standard input
+    /// A WGSL or WESL file, or - for standard input
     pub input: PathBuf,
     /// Describe the translation to this format, with its final bindings [default: the module as
     /// declared; spirv if there are overrides or options]
@@ -133,11 +156,47 @@ pub struct ReflectArgs {
     pub format: Option<Format>,
     #[command(flatten)]
     pub pipeline: PipelineArgs,
-    /// How to show errors and warnings
-    #[arg(long, value_name = "FORMAT", default_value = "human")]
-    pub message_format: MessageFormat,
+    #[command(flatten)]
+    pub sources: SourceArgs,
     #[command(flatten)]
     pub options: OptionArgs,
+}
+
+#[derive(clap::Args)]
+pub struct BindingsArgs {
+    /// A WGSL or WESL file, or - for standard input
+    pub input: PathBuf,
+    /// The language to write [default: by the output's extension]
+    #[arg(short, long)]
+    pub language: Option<Language>,
+    /// The file to write, or - for standard output, which is the default
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Write the files that the output depends on, in Make's syntax
+    #[arg(long, value_name = "FILE")]
+    pub depfile: Option<PathBuf>,
+    #[command(flatten)]
+    pub sources: SourceArgs,
+    #[command(flatten)]
+    pub options: OptionArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Language {
+    /// Rust, for wgpu and bytemuck (.rs)
+    Rust,
+    /// TypeScript, for WebGPU (.ts)
+    Typescript,
+}
+
+#[derive(clap::Args)]
+pub struct SearchArgs {
+    /// In folders, pass over what this pattern matches, as a line of .gitignore would
+    #[arg(long = "exclude", value_name = "PATTERN")]
+    pub excluded: Vec<String>,
+    /// Run again whenever an input, or a file that it imports, changes
+    #[arg(long)]
+    pub watch: bool,
 }
 
 #[derive(clap::Args)]

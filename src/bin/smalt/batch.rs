@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use smalt::reflection::Reflection;
 use smalt::{
-    Code, Diagnostic, Error, Message, Module, Options, Output, Report, Request, Requirements,
-    Source, Span, Target,
+    Code, Diagnostic, Error, Message, Module, Options, Output, Project, Report, Request,
+    Requirements, Source, Sources, Span, Target,
 };
 use smalt_lang::limits::SOURCE_BYTES;
 
@@ -31,6 +31,8 @@ struct Job<'a> {
     check_for: Option<Target>,
     other_stage: Option<OtherStage>,
     path: Option<String>,
+    /// What the source may import, by path. With it, the source is WESL whatever its name.
+    modules: Option<BTreeMap<String, String>>,
     entry_point: Option<String>,
     /// These two stay text until they are checked, since a tree of values can be far larger.
     #[serde(borrow)]
@@ -47,13 +49,6 @@ struct OtherStage {
     /// With none, it is in the job's own source.
     source: Option<String>,
     entry_point: String,
-}
-
-impl OtherStage {
-    fn check(&self, job: &Job, options: &Options) -> Result<(Module, &str), Error> {
-        let source = self.source.as_ref().unwrap_or(&job.source);
-        Ok((Module::with_options(source, options)?, &self.entry_point))
-    }
 }
 
 /// The target of a job: `check`, or a language.
@@ -202,18 +197,7 @@ fn malformed(line: &str, error: &serde_json::Error) -> Reply {
 fn run_job(job: &Job) -> Result<Reply, String> {
     let options = job.options.map(|json| options::from_json(json.get()));
     let options = options.transpose()?.unwrap_or_default();
-    let other_stage =
-        match job.other_stage.as_ref().map(|stage| stage.check(job, &options)).transpose() {
-            Ok(checked) => checked,
-            Err(error) => return Ok(Reply::failure(&error)),
-        };
-    let mut request = Request::new().options(&options).reflect(job.reflect == Some(true));
-    if let Some(name) = &job.entry_point {
-        request = request.entry_point(name);
-    }
-    if let Some((module, entry_point)) = &other_stage {
-        request = request.other_stage(module, entry_point);
-    }
+    let mut overrides = Vec::new();
     for (name, value) in job.overrides.iter().flatten() {
         let value = match value.get() {
             "true" => 1.0,
@@ -221,18 +205,43 @@ fn run_job(job: &Job) -> Result<Reply, String> {
             number => serde_json::from_str(number)
                 .map_err(|_| format!("the value of override `{name}` is not a number"))?,
         };
-        request = request.overrides([(name.as_str(), value)]);
+        overrides.push((name.as_str(), value));
     }
-    Ok(translate(job, request, &options).unwrap_or_else(|error| Reply::failure(&error)))
+    let mut reply =
+        translate(job, overrides, &options).unwrap_or_else(|error| Reply::failure(&error));
+    for message in reply.diagnostics.iter_mut().filter(|message| message.place.is_some()) {
+        message.file = message.file.take().or_else(|| job.path.clone());
+    }
+    Ok(reply)
 }
 
-fn translate(job: &Job, request: Request<'_>, options: &Options) -> Result<Reply, Error> {
+fn translate(job: &Job, overrides: Vec<(&str, f64)>, options: &Options) -> Result<Reply, Error> {
     let source = Source::from(&job.source);
     let source = job.path.as_ref().map_or(source, |path| Source::new(path, &job.source));
-    if let Goal(Some(target)) = job.target {
-        return Ok(Reply::translated(smalt::translate(source, target, request)?));
+    let mut project = job.modules.as_ref().map(|modules| Project::new(Sources::from_iter(modules)));
+    let is_one_file = project.is_none();
+    let mut check = |source| match &mut project {
+        Some(project) => project.module(source, options),
+        None => Module::with_options(source, options),
+    };
+    let other_source =
+        (job.other_stage.as_ref()).map(|stage| stage.source.as_ref().map_or(source, Source::from));
+    let other_module = other_source.map(&mut check).transpose()?;
+    let mut request =
+        Request::new().options(options).overrides(overrides).reflect(job.reflect == Some(true));
+    if let Some(name) = &job.entry_point {
+        request = request.entry_point(name);
     }
-    let module = Module::with_options(source, options)?;
+    if let Some((module, stage)) = other_module.as_ref().zip(job.other_stage.as_ref()) {
+        request = request.other_stage(module, &stage.entry_point);
+    }
+    if let Goal(Some(target)) = job.target {
+        return Ok(Reply::translated(match is_one_file {
+            true => smalt::translate(source, target, request)?,
+            false => check(source)?.translate(target, request)?,
+        }));
+    }
+    let module = check(source)?;
     let has_overrides = job.overrides.as_ref().is_some_and(|values| !values.is_empty());
     if job.entry_point.is_some() || has_overrides {
         return Ok(match job.check_for {

@@ -1,10 +1,10 @@
 //! What the command prints, and the status that it ends with.
 
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use smalt::{Diagnostic, Message, Report, Severity, Source, Span, Style};
+use smalt::{Diagnostic, Report, Severity, Source, Span, Style};
 
 use crate::args::MessageFormat;
 use crate::files;
@@ -47,63 +47,68 @@ impl Failure {
 
 /// All that there is to say about one input. It is kept until its turn comes, so that inputs
 /// handled in parallel are reported in order.
-pub struct Log<'a> {
-    input: &'a Path,
+pub struct Log {
+    input: PathBuf,
     format: MessageFormat,
+    denies_warnings: bool,
     pub text: String,
     pub status: Status,
     pub errors: usize,
     pub warnings: usize,
+    /// The other files that the input's meaning depends on. Some may not exist.
+    pub paths_tried: Vec<PathBuf>,
 }
 
-#[derive(Serialize)]
-struct FileMessage<'a> {
-    file: &'a str,
-    #[serde(flatten)]
-    message: Message,
-}
-
-impl<'a> Log<'a> {
-    pub fn new(input: &'a Path, format: MessageFormat) -> Self {
-        Log { input, format, text: String::new(), status: Status::Done, errors: 0, warnings: 0 }
+impl Log {
+    pub fn new(input: &Path, format: MessageFormat, denies_warnings: bool) -> Self {
+        let (text, status, errors, warnings, paths_tried) = Default::default();
+        let input = input.to_owned();
+        Log { input, format, denies_warnings, text, status, errors, warnings, paths_tried }
     }
 
-    /// Adds a report about `source`, the input's text.
-    pub fn report(&mut self, report: &Report, source: &str) {
-        let mut diagnostics = report.diagnostics().to_vec();
-        if OTHER_LANGUAGES.iter().any(|extension| files::has_extension(self.input, extension))
-            && let Some(first) = diagnostics.first_mut().filter(|first| first.is_error())
+    pub fn printable_name(&self) -> String {
+        files::printable_name(&self.input)
+    }
+
+    pub fn report(&mut self, mut report: Report) {
+        if OTHER_LANGUAGES.iter().any(|extension| files::has_extension(&self.input, extension))
+            && let Some(first) =
+                report.diagnostics_mut().first_mut().filter(|first| first.is_error())
         {
             *first = first.clone().with_help("Smalt reads only WGSL, whatever the file's name");
         }
-        self.add(diagnostics, source);
+        self.add(report);
     }
 
     pub fn failure(&mut self, failure: &Failure) {
         self.status = Status::CannotRun;
-        self.add(vec![failure.diagnostic()], "");
+        self.add(Report::new(
+            Source::new(&files::name(&self.input), ""),
+            vec![failure.diagnostic()],
+        ));
     }
 
-    fn add(&mut self, diagnostics: Vec<Diagnostic>, source: &str) {
-        if diagnostics.is_empty() {
+    fn add(&mut self, mut report: Report) {
+        if report.is_empty() {
             return;
         }
-        for diagnostic in &diagnostics {
+        for diagnostic in report.diagnostics_mut() {
+            if self.denies_warnings && diagnostic.severity == Severity::Warning {
+                diagnostic.severity = Severity::Error;
+            }
             self.errors += usize::from(diagnostic.is_error());
             self.warnings += usize::from(diagnostic.severity == Severity::Warning);
         }
         if self.errors > 0 {
             self.status = self.status.max(Status::WrongShader);
         }
-        let name = files::name(self.input);
-        let report = Report::new(Source::new(&printable(&name), source), diagnostics);
         match self.format {
             MessageFormat::Human => self.text += &(report.render(Style::Coloured) + "\n\n"),
             MessageFormat::Short => self.text += &(report.render(Style::Short) + "\n"),
             MessageFormat::Json => {
-                for message in report.messages() {
-                    self.text += &json(&FileMessage { file: &name, message });
-                    self.text.push('\n');
+                for mut message in report.messages() {
+                    message.file.get_or_insert_with(|| files::name(&self.input));
+                    self.text += &(json(&message) + "\n");
                 }
             }
         }
@@ -112,16 +117,12 @@ impl<'a> Log<'a> {
 
 /// A path with escapes for the characters that would steer a terminal, or break or reorder a line.
 pub fn printable(path: impl AsRef<Path>) -> String {
-    let mut text = String::new();
-    for character in path.as_ref().to_string_lossy().chars() {
-        let is_layout = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || is_layout {
-            text.extend(character.escape_default());
-        } else {
-            text.push(character);
-        }
-    }
-    text
+    smalt_lang::printable(&path.as_ref().to_string_lossy())
+}
+
+/// Indented JSON, with a final line break.
+pub fn pretty_json(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("every map has strings for keys") + "\n"
 }
 
 pub fn json(value: &impl Serialize) -> String {

@@ -105,13 +105,19 @@ fn names_descriptor(real: &Path) -> bool {
     is_in_system_folder && real.parent().is_some_and(|folder| folder.ends_with("fd"))
 }
 
-/// Writes a temporary file beside `path`, and renames it.
+/// Writes a temporary file beside `path`, and renames it. A file that already holds the bytes is
+/// left alone, so that what depends on it is not rebuilt.
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let has_length = fs::metadata(path).is_ok_and(|old| old.len() == bytes.len() as u64);
+    if has_length && fs::read(path).is_ok_and(|old| old == bytes) {
+        return Ok(());
+    }
     // A process that is killed leaves the temporary behind, so its name says what it was for. The
     // output's name is cut to leave room within a file system's 255 bytes.
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let prefix = format!(".{}.", &name[..name.floor_char_boundary(200)]);
     let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
     // Opened by hand, the file gets the permissions of any new file, not a temporary's.
     let mut file = (tempfile::Builder::new().prefix(&prefix).suffix(".tmp"))
         .make_in(folder, |path| File::create_new(path))?;

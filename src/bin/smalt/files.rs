@@ -1,21 +1,16 @@
 //! Finding and reading files.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use ignore::WalkBuilder;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
-use smalt_lang::LineIndex;
-use smalt_lang::limits::SOURCE_BYTES;
-use walkdir::WalkDir;
+use smalt::build::{self, Folders};
 
 use crate::console::{Failure, printable};
-
-/// A UTF-16 file takes up to twice the bytes of its text.
-const LARGEST_FILE: usize = 2 * SOURCE_BYTES + 2;
-
-const SPIRV_MAGIC: u32 = 0x0723_0203;
 
 /// A shader that the command line names, or that is in a folder which it names.
 pub struct Input {
@@ -24,8 +19,8 @@ pub struct Input {
     pub relative: PathBuf,
 }
 
-/// The files in `paths`, with each folder replaced by the WGSL files under it in order of name.
-pub fn find(paths: &[PathBuf]) -> Result<Vec<Input>, Failure> {
+/// The files in `paths`, with each folder replaced by the shaders under it in order of name.
+pub fn find(paths: &[PathBuf], excluded: &[String]) -> Result<Vec<Input>, Failure> {
     let mut inputs = Vec::new();
     for path in paths {
         if !path.is_dir() {
@@ -33,9 +28,12 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<Input>, Failure> {
             inputs.push(Input { path: path.clone(), relative });
             continue;
         }
-        let shaders = shaders_under(path)?;
+        let shaders = shaders_under(path, patterns(excluded)?)?;
         if shaders.is_empty() {
-            return Err(Failure(format!("there is no .wgsl file under {}", printable(path))));
+            return Err(Failure(format!(
+                "there is no .wgsl or .wesl file under {}",
+                printable(path)
+            )));
         }
         inputs.extend(shaders.into_iter().map(|shader| Input {
             relative: shader.strip_prefix(path).unwrap_or(&shader).to_owned(),
@@ -45,17 +43,35 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<Input>, Failure> {
     Ok(inputs)
 }
 
-fn shaders_under(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+fn patterns(lines: &[String]) -> Result<Gitignore, Failure> {
+    let mut builder = GitignoreBuilder::new(".");
+    let added = lines.iter().try_for_each(|line| builder.add_line(None, line).map(drop));
+    added.and_then(|()| builder.build()).map_err(|error| Failure(format!("--exclude: {error}")))
+}
+
+fn shaders_under(folder: &Path, excluded: Gitignore) -> Result<Vec<PathBuf>, Failure> {
+    let root = folder.to_owned();
+    let is_wanted = move |entry: &ignore::DirEntry| {
+        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+        let spellings = [entry.path(), entry.path().strip_prefix(&root).unwrap_or(entry.path())];
+        !spellings.iter().any(|path| excluded.matched(path, is_folder).is_ignore())
+    };
+    let mut walk = WalkBuilder::new(folder);
+    // A build must not depend on whether it is in a clone, nor on the user's own settings.
+    walk.require_git(false).git_global(false).git_exclude(false);
+    walk.follow_links(true).sort_by_file_name(Ord::cmp).filter_entry(is_wanted);
+
     let mut shaders = Vec::new();
-    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+    for entry in walk.build() {
         match entry {
             // A pipe or a device is passed over, since reading one may never end.
-            Ok(entry) if entry.file_type().is_file() => shaders.push(entry.into_path()),
+            Ok(entry) if entry.path().is_file() => shaders.push(entry.into_path()),
             Ok(_) => {}
             Err(error) => {
-                // The only other error is a link back to a folder that the search is already in.
+                // Any other error is a bad line of an ignore file, or a link back to a folder that
+                // the search is already in.
                 let Some(cause) = error.io_error() else { continue };
-                match error.path() {
+                match path_of(&error) {
                     // If a broken link is named as a shader, reading it reports the cause.
                     Some(link) if link.is_symlink() && !link.exists() => shaders.push(link.into()),
                     path => return Err(Failure::file("read", path.unwrap_or(folder), cause)),
@@ -63,8 +79,19 @@ fn shaders_under(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
             }
         }
     }
-    shaders.retain(|path| has_extension(path, "wgsl"));
+    // A manifest that cannot be read is reported with the shader.
+    let folders = Folders::default();
+    shaders.retain(|path| has_extension(path, "wgsl") || has_extension(path, "wesl"));
+    shaders.retain(|path| !folders.is_excluded(path).unwrap_or(false));
     Ok(shaders)
+}
+
+fn path_of(error: &ignore::Error) -> Option<&Path> {
+    match error {
+        ignore::Error::WithPath { path, .. } => Some(path),
+        ignore::Error::WithDepth { err, .. } => path_of(err),
+        _ => None,
+    }
 }
 
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
@@ -101,37 +128,12 @@ pub fn printable_name(path: &Path) -> String {
 
 /// Reads UTF-8, or the encoding that a byte-order mark names.
 pub fn read_text(path: &Path) -> Result<String, Failure> {
-    let bytes = read_bytes(path).map_err(|error| Failure::file("read", path, &error))?;
-    let magics = [SPIRV_MAGIC.to_le_bytes(), SPIRV_MAGIC.to_be_bytes()];
-    if magics.iter().any(|magic| bytes.starts_with(magic)) {
-        let name = printable_name(path);
-        return Err(Failure(format!("{name}: SPIR-V is not an input; Smalt reads WGSL")));
-    }
-    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if is_malformed {
-        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-        let place = LineIndex::new(&text).location(offset as u32);
-        return Err(Failure(format!(
-            "{}:{}:{}: these bytes are not {} text; save the file as UTF-8",
-            printable_name(path),
-            place.line,
-            place.column,
-            encoding.name(),
-        )));
-    }
-    Ok(text.into_owned())
-}
-
-fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    let reader: Box<dyn Read> =
-        if is_standard_stream(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    let mut bytes = Vec::with_capacity(16 << 10);
-    reader.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > LARGEST_FILE {
-        let limit = SOURCE_BYTES >> 20;
-        return Err(io::Error::other(format!(
-            "it is over the limit of {limit} MiB of source text"
-        )));
-    }
-    Ok(bytes)
+    let text = match is_standard_stream(path) {
+        true => build::read_text(io::stdin()),
+        false => File::open(path).and_then(build::read_text),
+    };
+    text.map_err(|error| match error.kind() {
+        ErrorKind::InvalidData => Failure(format!("{}:{error}", printable_name(path))),
+        _ => Failure::file("read", path, &error),
+    })
 }

@@ -2,14 +2,21 @@
 
 mod args;
 mod batch;
+mod bindings;
+mod c_header;
 mod check;
 mod console;
+mod depfile;
 mod destination;
 mod files;
 mod options;
+mod outputs;
 mod reflect;
+mod sources;
+mod trace;
 mod transforms;
 mod translate;
+mod watch;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -38,6 +45,7 @@ fn run(args: Args) -> Result<Status, Failure> {
         None => translate::run(&args.translate),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Reflect(args)) => reflect::run(&args),
+        Some(Command::Bindings(args)) => bindings::run(&args),
         Some(Command::Batch) => batch::run(),
         Some(Command::Transforms) => console::print(transforms::list().as_bytes()),
         Some(Command::Completions { shell }) => {

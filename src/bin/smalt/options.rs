@@ -48,6 +48,12 @@ pub struct OptionArgs {
     /// Work around the faults of this GPU and driver, such as intel:gen-9 or "amd::Mesa 25.1"
     #[arg(long, value_name = "VENDOR[:ARCHITECTURE[:DRIVER_VERSION]]")]
     device: Option<Device>,
+    /// Make WGSL output as short as it can be
+    #[arg(long)]
+    minify: bool,
+    /// Keep WGSL output to what wgpu's own compiler accepts
+    #[arg(long)]
+    for_wgpu: bool,
     /// The SPIR-V version [default: 1.3]
     #[arg(long, value_name = "VERSION", value_parser = ["1.3", "1.4", "1.5", "1.6"])]
     spirv_version: Option<String>,
@@ -59,6 +65,10 @@ pub struct OptionArgs {
 impl OptionArgs {
     pub fn is_empty(&self) -> bool {
         *self == OptionArgs::default()
+    }
+
+    pub fn asks_for_wgsl(&self) -> bool {
+        self.minify || self.for_wgpu
     }
 
     pub fn load(&self) -> Result<Options, Failure> {
@@ -92,6 +102,8 @@ impl OptionArgs {
         let flags = [
             ("debug_info", self.debug_info.then_some(json!(true))),
             ("strip_names", self.strip_names.then_some(json!(true))),
+            ("wgsl.minify", self.minify.then_some(json!(true))),
+            ("wgsl.for_wgpu", self.for_wgpu.then_some(json!(true))),
             ("flip_y", self.flip_y.then_some(json!(true))),
             ("entry_point_name", self.entry_point_name.clone().map(Value::from)),
             ("implicit_lod", self.implicit_lod.clone().map(Value::from)),
@@ -110,8 +122,10 @@ impl OptionArgs {
 
 fn parse_setting(text: &str) -> Result<(String, Value), &'static str> {
     let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
-    // No option is a fraction, so `1.4` is a version.
-    let parsed = serde_json::from_str(value).ok().filter(|value: &Value| !value.is_f64());
+    // Only a constant is a fraction, so any other `1.4` is a version.
+    let is_constant = key.trim().starts_with("constants.");
+    let parsed =
+        serde_json::from_str(value).ok().filter(|value: &Value| is_constant || !value.is_f64());
     Ok((key.trim().to_owned(), parsed.unwrap_or_else(|| value.into())))
 }
 

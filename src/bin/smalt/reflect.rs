@@ -1,26 +1,21 @@
 //! `smalt reflect`
 
 use smalt::reflection::Reflection;
-use smalt::{Error, Module, Options, Source};
+use smalt::{Error, Module, Options};
 
 use crate::args::{Format, ReflectArgs};
-use crate::console::{self, Failure, Log, Status};
-use crate::files;
+use crate::console::{self, Failure, Status};
 
 pub fn run(args: &ReflectArgs) -> Result<Status, Failure> {
-    let options = args.options.load()?;
-    let name = files::name(&args.input);
-    let text = files::read_text(&args.input)?;
-    let mut log = Log::new(&args.input, args.message_format);
-    let described = Module::with_options(Source::new(&name, &text), &options)
-        .and_then(|module| Ok((reflect(&module, args, &options)?, module.warnings())));
-    match described {
-        Ok((reflection, warnings)) => {
-            log.report(&warnings, &text);
-            let json = serde_json::to_string_pretty(&reflection).expect("it has no map");
-            console::print((json + "\n").as_bytes())?;
+    let options = args.sources.apply(args.options.load()?);
+    let mut log = args.sources.log(&args.input);
+    let shader = args.sources.read(&args.input, &options, &mut log);
+    if let Some(module) = shader.and_then(|shader| shader.check(&options, &mut log)) {
+        let described = reflect(&module, args, &options);
+        log.report(described.as_ref().map_or_else(Clone::clone, |_| module.warnings()));
+        if let (Ok(reflection), Status::Done) = (described, log.status) {
+            console::print(console::pretty_json(&reflection).as_bytes())?;
         }
-        Err(error) => log.report(&error, &text),
     }
     console::eprint(&log.text);
     Ok(log.status)

@@ -1,7 +1,7 @@
 //! The printer's state, and declarations at module scope.
 
 use rustc_hash::FxHashMap;
-use smalt_lang::LineIndex;
+use smalt_lang::Locator;
 use smalt_lang::limits::NAME_BYTES;
 use smalt_transforms::Result;
 use smalt_transforms::sem::{
@@ -42,8 +42,8 @@ pub(crate) struct Printer<'m, D> {
     pub local_names: Vec<Option<Symbol>>,
     /// How many loops and statements that jump have been written.
     pub(super) jumps: usize,
-    /// The source's lines and its quoted name, for `#line`.
-    debug_info: Option<(LineIndex<'m>, String)>,
+    /// The source's files and lines, for `#line`.
+    debug_info: Option<Locator<'m>>,
 }
 
 impl<'m, D: Dialect<'m>> Printer<'m, D> {
@@ -70,7 +70,7 @@ impl<'m, D: Dialect<'m>> Printer<'m, D> {
             local_names: Vec::new(),
             jumps: 0,
             debug_info: (request.options.debug_info)
-                .then(|| (LineIndex::new(source.text), quoted(source.name))),
+                .then(|| Locator::new(source.name, source.text, source.map)),
         }
     }
 
@@ -200,12 +200,12 @@ impl<'m, D: Dialect<'m>> Printer<'m, D> {
     /// Starts the line of something that is at `span` in the source.
     #[inline]
     pub fn line_at(&mut self, span: Span) {
-        if let Some((lines, name)) = &self.debug_info
+        if let Some(locator) = &self.debug_info
             && span != Span::NONE
         {
-            write!(self.out, "\n#line {}", lines.line(span.start));
+            write!(self.out, "\n#line {}", locator.line(span.start));
             if D::LINE_NAMES_FILE {
-                write!(self.out, " {name}");
+                write!(self.out, " {}", quoted(locator.path(span.start)));
             }
         }
         self.out.line();

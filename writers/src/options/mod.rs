@@ -7,8 +7,11 @@ pub mod msl;
 pub mod spirv;
 pub mod wgsl;
 
+use std::collections::BTreeMap;
+
 pub use device::{Api, Device, Platform, Vendor};
 use smalt_resolver::ImplicitLod;
+use smalt_resolver::link::{Constant, UndefinedConditions};
 use smalt_transforms::sem::{Extensions, SamplerState};
 use smalt_transforms::{
     BindingMove, BuiltinsToVaryings, ExternalTextureBindings, Safety, Workarounds,
@@ -25,6 +28,15 @@ use smalt_transforms::{
 pub struct Options {
     /// The only extensions that a shader may use. By default, all.
     pub extensions: Option<Extensions>,
+    /// The value of each condition in `@if`.
+    pub conditions: BTreeMap<String, bool>,
+    /// The value of each `constants::NAME`.
+    pub constants: BTreeMap<String, Constant>,
+    /// What a condition means that neither of those two gives a value.
+    pub undefined_conditions: UndefinedConditions,
+    /// Accepts `#line`, so that messages and debug information point into the files that another
+    /// preprocessor has read.
+    pub line_directives: bool,
     /// The checks that keep a shader from undefined behaviour.
     pub safety: Safety,
     /// Moves resources to other bindings.

@@ -9,4 +9,8 @@ pub struct Options {
     /// Applies the checks that [`Safety`](crate::Safety) asks for, as the other targets do.
     /// Overrides are then substituted.
     pub safety: bool,
+    /// Makes the text as short as it can be. Entry points, overrides and resources keep their names.
+    pub minify: bool,
+    /// Rewrites what wgpu's own compiler, naga, does not accept.
+    pub for_wgpu: bool,
 }

@@ -1,7 +1,9 @@
 //! Names, source text and line numbers, for debuggers.
 
+use std::collections::BTreeMap;
+
 use rspirv::spirv::{Op, SourceLanguage};
-use smalt_lang::LineIndex;
+use smalt_lang::Locator;
 use smalt_lang::limits::NAME_BYTES;
 use smalt_transforms::sem::{Span, Symbol};
 
@@ -14,33 +16,51 @@ const LONGEST_TEXT: usize = (LONGEST_INSTRUCTION - 8) * 4;
 
 /// What an `OpLine` needs.
 pub(super) struct Lines<'a> {
-    file: Id,
-    index: LineIndex<'a>,
+    /// The `OpString` of each path.
+    files: BTreeMap<&'a str, Id>,
+    locator: Locator<'a>,
 }
 
 impl Lines<'_> {
     /// The operands of an `OpLine`. Its column counts bytes.
     pub(super) fn locate(&self, span: Span) -> Option<[u32; 3]> {
-        let is_in_source = span != Span::NONE && span.range().end <= self.index.source().len();
-        is_in_source.then(|| {
-            let line = self.index.line(span.start);
-            [self.file, line, span.start - self.index.line_span(line).start + 1]
-        })
+        let lines = self.locator.lines();
+        if span == Span::NONE || span.range().end > lines.source().len() {
+            return None;
+        }
+        let file = *self.files.get(self.locator.path(span.start))?;
+        let column = span.start - lines.line_span(lines.line(span.start)).start + 1;
+        Some([file, self.locator.line(span.start), column])
     }
 }
 
 impl<'a> Writer<'a> {
     pub(super) fn embed_source(&mut self, source: Source<'a>) {
+        let mut texts = BTreeMap::new();
+        for (path, span) in source.map.paths() {
+            // Lines that a directive numbers anew are no longer those of the file's text.
+            let text = span.map(|span| &source.text[span.range()]);
+            texts.entry(path).and_modify(|known| *known = None).or_insert(text);
+        }
+        if texts.is_empty() {
+            texts.insert(source.name, Some(source.text));
+        }
+        let files = texts.into_iter().map(|(path, text)| (path, self.embed_file(path, text)));
+        let locator = Locator::new(source.name, source.text, source.map);
+        self.lines = Some(Lines { files: files.collect(), locator });
+    }
+
+    fn embed_file(&mut self, path: &str, text: Option<&str>) -> Id {
         let file = self.new_id();
-        self.debug.push_text(Op::String, &[file], cut(&source.name.replace('\0', "")).0, &[]);
-        let (first, mut rest) = cut(source.text);
+        self.debug.push_text(Op::String, &[file], cut(&path.replace('\0', "")).0, &[]);
+        let Some((first, mut rest)) = text.map(cut) else { return file };
         self.debug.push_text(Op::Source, &[SourceLanguage::WGSL as u32, 1, file], first, &[]);
         while !rest.is_empty() {
             let (next, after) = cut(rest);
             self.debug.push_text(Op::SourceContinued, &[], next, &[]);
             rest = after;
         }
-        self.lines = Some(Lines { file, index: LineIndex::new(source.text) });
+        file
     }
 
     #[inline]

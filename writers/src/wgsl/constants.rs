@@ -33,6 +33,22 @@ impl Printer<'_> {
         self.name(Some(declared));
     }
 
+    /// Writes a constant in a place that gives a number its type. Terse text has a bare integer
+    /// there, for a whole number that every such type holds exactly.
+    pub fn typed_constant(&mut self, id: ConstId) {
+        const EXACT: f64 = 2048.0;
+        let literal = self.module.constants.literal(id).filter(|_| self.is_terse);
+        let number = literal.filter(|literal| !matches!(literal, Literal::Bool(_)));
+        match number.map(Literal::to_f64) {
+            Some(value)
+                if value.abs() <= EXACT && f64::from(value as i32).to_bits() == value.to_bits() =>
+            {
+                self.out.integer(value as i32);
+            }
+            _ => self.constant(id, None),
+        }
+    }
+
     fn declare_constant(&mut self, id: ConstId, hint: Option<Symbol>) -> Symbol {
         let hint =
             hint.unwrap_or_else(|| self.namer.hint(&format!("constant{}", self.large_constants)));
@@ -51,7 +67,7 @@ impl Printer<'_> {
             ConstValue::Splat(part) => {
                 let count = if ty.is_vector() { Some(1) } else { module.types.part_count(ty) };
                 self.composite(ty, count.unwrap_or(0) as usize, |this, _| {
-                    this.constant(part, None)
+                    this.typed_constant(part)
                 });
             }
             ConstValue::Parts(parts) => {
@@ -61,7 +77,7 @@ impl Printer<'_> {
                             |part| module.constants.components(part).map(Literal::to_f64);
                         self.builtin_result(which, components(parts[0]).zip(components(parts[1])));
                     }
-                    _ => self.composite(ty, parts.len(), |this, at| this.constant(parts[at], None)),
+                    _ => self.composite(ty, parts.len(), |this, at| this.typed_constant(parts[at])),
                 }
             }
         }

@@ -34,7 +34,7 @@ impl Printer<'_> {
             ExprKind::Index { base, index } => {
                 self.accessed(exprs, base);
                 self.out.push("[");
-                self.expr(exprs, index);
+                self.typed(exprs, index);
                 self.out.push("]");
             }
             ExprKind::Swizzle { base, swizzle } => {
@@ -44,7 +44,7 @@ impl Printer<'_> {
             ExprKind::Binary { op, left, right } => self.binary(exprs, op, left, right),
             ExprKind::Construct(args) => {
                 self.constructor(expr.ty);
-                self.arguments(exprs, args);
+                self.arguments(exprs, args, self.is_spellable(expr.ty));
             }
             ExprKind::Convert(operand) => {
                 self.ty(expr.ty);
@@ -52,7 +52,7 @@ impl Printer<'_> {
             }
             ExprKind::Call { function, args } => {
                 self.name(self.function_names[index_of(function)]);
-                self.arguments(exprs, args);
+                self.arguments(exprs, args, true);
             }
             ExprKind::Builtin { builtin, args } => {
                 self.out.push(builtin.name());
@@ -61,9 +61,21 @@ impl Printer<'_> {
                     self.ty(expr.ty.store());
                     self.out.push(">");
                 }
-                self.arguments(exprs, args);
+                self.arguments(exprs, args, false);
             }
             unknown => self.refuse(unknown),
+        }
+    }
+
+    /// Writes an expression in a place that gives a number its type.
+    pub fn typed(&mut self, exprs: &Exprs, id: ExprId) {
+        self.typed_operand(exprs, id, false, true);
+    }
+
+    fn typed_operand(&mut self, exprs: &Exprs, id: ExprId, parenthesised: bool, is_typed: bool) {
+        match exprs[id].kind {
+            ExprKind::Const { value, name: None } if is_typed => self.typed_constant(value),
+            _ => self.operand(exprs, id, parenthesised),
         }
     }
 
@@ -125,14 +137,16 @@ impl Printer<'_> {
             Form::Binary(inner) => !op.accepts_right(inner),
             _ => false,
         };
-        self.operand(exprs, left, left_needs);
+        // One operand gives the other its type, except in a shift.
+        let is_typed_by = |other| !op.is_shift() && exprs.constant(other).is_none();
+        self.typed_operand(exprs, left, left_needs, is_typed_by(right));
         self.out.push(" ");
         self.out.push(op.symbol());
         self.out.push(" ");
-        self.operand(exprs, right, right_needs);
+        self.typed_operand(exprs, right, right_needs, is_typed_by(left));
     }
 
-    fn arguments(&mut self, exprs: &Exprs, args: ExprList) {
+    fn arguments(&mut self, exprs: &Exprs, args: ExprList, are_typed: bool) {
         self.out.push("(");
         // In `f(a < b, c > d)`, the angle brackets would make a template list.
         let mut may_be_open = false;
@@ -143,7 +157,7 @@ impl Printer<'_> {
                 Form::Binary(op) if op.is_comparison() || op.is_shift() || op.is_short_circuit()
             );
             let start = self.out.as_str().len();
-            self.operand(exprs, arg, may_be_open && may_hold_angle);
+            self.typed_operand(exprs, arg, may_be_open && may_hold_angle, are_typed);
             may_be_open |= may_hold_angle && self.out.as_str()[start..].contains(" < ");
         }
         self.out.push(")");

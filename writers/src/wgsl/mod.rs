@@ -7,11 +7,15 @@
 
 mod constants;
 mod expr;
+mod for_wgpu;
+mod minify;
 mod printer;
 mod stmt;
 mod types;
+mod unreached;
 mod words;
 
+pub use for_wgpu::has_loose_uniforms;
 use printer::Printer;
 use smalt_lang::{Diagnostic, Span};
 use smalt_resolver::sem::Module;
@@ -36,17 +40,29 @@ pub(crate) fn write(prepared: &mut Prepared, request: &Request) -> Result<Output
             &Profile { safety: options.safety, texture_checks, ..Profile::default() },
         )?;
     }
+    if options.wgsl.for_wgpu {
+        for_wgpu::lower(pipeline)?;
+    }
     if options.strip_names {
         pipeline.run(&StripNames)?;
     }
+    if options.wgsl.minify {
+        pipeline.run(&unreached::RemoveUnreached)?;
+        pipeline.run(&minify::Tighten)?;
+    }
     let module = &*with_valid_constants(pipeline.module());
     let mut printer = Printer::new(module);
-    let code = printer.print()?;
+    printer.is_for_wgpu = options.wgsl.for_wgpu;
+    printer.is_terse = options.wgsl.minify;
+    let mut code = printer.print()?;
+    if options.wgsl.minify {
+        code = minify::minify(&code, module);
+    }
     if let Some(name) = printer.hidden_word {
         // The name cannot change, and does harm only if the text needs its other meaning.
         let mut options = ResolveOptions::default();
         options.implicit_lod = module.implicit_lod;
-        if resolve(&code, &options).is_err() {
+        if resolve(&print(module)?, &options).is_err() {
             let name = &module.names[name];
             let message = format!("the output cannot have an entry point or override `{name}`");
             return Err(Diagnostic::error(Span::NONE, message)

@@ -10,6 +10,7 @@ use smalt_resolver::sem::{
 };
 use smalt_transforms::Result;
 
+use super::for_wgpu::takes_directive;
 use super::words::classify;
 use crate::names::Namer;
 use crate::text::Text;
@@ -37,6 +38,10 @@ pub(super) struct Printer<'m> {
     pub local_names: Vec<Option<Symbol>>,
     /// The name of an entry point or override, if it is also that of something else.
     pub hidden_word: Option<Symbol>,
+    /// Whether to leave out what the context implies, for the minifier.
+    pub is_terse: bool,
+    /// Whether to leave out the directives and hints that naga does not know.
+    pub is_for_wgpu: bool,
     /// Why the module cannot be printed.
     refusal: Option<Diagnostic>,
     has_literal_sampler: bool,
@@ -63,6 +68,8 @@ impl<'m> Printer<'m> {
             function_names: vec![None; module.functions.bound()],
             local_names: Vec::new(),
             hidden_word: None,
+            is_terse: false,
+            is_for_wgpu: false,
             refusal: None,
             has_literal_sampler: false,
             has_point_coord: false,
@@ -161,7 +168,7 @@ impl<'m> Printer<'m> {
             let is_needed = match extension {
                 Extension::SmaltLiteralSamplers => self.has_literal_sampler,
                 Extension::SmaltPointCoord => self.has_point_coord,
-                _ => true,
+                _ => !self.is_for_wgpu || takes_directive(extension),
             };
             if is_needed {
                 let directive = if extension.needs_enable() { "enable" } else { "requires" };
@@ -218,7 +225,9 @@ impl<'m> Printer<'m> {
         self.local_names.resize(function.locals.len(), None);
         self.out.paragraph();
         self.filter("derivative_uniformity", function.filters.derivative);
-        self.filter("subgroup_uniformity", function.filters.subgroup);
+        if !self.is_for_wgpu {
+            self.filter("subgroup_uniformity", function.filters.subgroup);
+        }
         if function.must_use {
             self.out.push("@must_use\n");
         }
@@ -281,7 +290,7 @@ impl<'m> Printer<'m> {
 
     pub fn io_attributes(&mut self, io: Io) {
         self.has_point_coord |= io.builtin == Some(BuiltinValue::PointCoord);
-        match (io.builtin, io.depth_mode) {
+        match (io.builtin, io.depth_mode.filter(|_| !self.is_for_wgpu)) {
             (Some(builtin), Some(mode)) => write!(self.out, "@builtin({builtin}, {mode}) "),
             (Some(builtin), None) => write!(self.out, "@builtin({builtin}) "),
             (None, _) => {}

@@ -50,7 +50,7 @@ impl Printer<'_> {
             Stmt::Assign { target, value } => {
                 self.expr(exprs, target);
                 self.out.push(" = ");
-                self.expr(exprs, value);
+                self.typed(exprs, value);
             }
             Stmt::Update { current, op, value } => self.update(exprs, current, op, value),
             Stmt::Evaluate(value) => {
@@ -61,7 +61,7 @@ impl Printer<'_> {
             }
             Stmt::Return(Some(value)) => {
                 self.out.push("return ");
-                self.expr(exprs, value);
+                self.typed(exprs, value);
             }
             Stmt::Return(None) => self.out.push("return"),
             Stmt::Break => self.out.push("break"),
@@ -99,7 +99,7 @@ impl Printer<'_> {
         } else {
             self.expr(exprs, current);
             write!(self.out, " {}= ", op.symbol());
-            self.expr(exprs, value);
+            self.typed(exprs, value);
         }
     }
 

@@ -24,7 +24,7 @@ fn is_enumerant(word: &str) -> bool {
 }
 
 #[rustfmt::skip]
-fn is_type(word: &str) -> bool {
+pub(super) fn is_type(word: &str) -> bool {
     if let Some(shape) = word.strip_prefix("texture_") {
         let shape = shape.trim_start_matches("depth_").trim_start_matches("storage_");
         return matches!(
