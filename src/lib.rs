@@ -19,7 +19,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `spirv`, `hlsl`, `wgsl` | That target |
+//! | `spirv`, `hlsl`, `glsl`, `wgsl` | That target |
 //! | `serde` | `Serialize` for reflection and messages, and `Deserialize` too for [`Options`] |
 //! | `build` | `wgsl`, and the modules `bindings` and `build`: host code, files on disk, and `build.rs` |
 //! | `cli` (default) | All of those, and the `smalt` command |
@@ -44,6 +44,8 @@ pub use output::Output;
 pub use project::Project;
 pub use report::{Error, Message, MessageNote, Place, Report};
 pub use request::Request;
+#[cfg(feature = "glsl")]
+pub use short_forms::to_glsl;
 #[cfg(feature = "hlsl")]
 pub use short_forms::to_hlsl;
 #[cfg(feature = "spirv")]
@@ -84,6 +86,11 @@ pub mod hlsl {
 pub mod msl {
     pub use smalt_transforms::{VertexAttribute, VertexBuffer, VertexFormat, VertexStepMode};
     pub use smalt_writers::options::msl::*;
+}
+
+/// What only GLSL has.
+pub mod glsl {
+    pub use smalt_writers::options::glsl::*;
 }
 
 /// What only WGSL output has.

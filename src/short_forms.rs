@@ -47,6 +47,20 @@ short_form! {
 }
 
 short_form! {
+    /// Checks a shader and translates one entry point to GLSL for OpenGL or WebGL 2.
+    ///
+    /// ```
+    /// let source = "@group(1) @binding(2) var<uniform> tint: vec4f;
+    ///     @fragment fn paint() -> @location(0) vec4f { return tint; }";
+    /// let output = smalt::to_glsl(source, smalt::Request::new())?;
+    /// assert!(output.code.starts_with("#version 310 es"));
+    /// assert_eq!(output.requirements.slots[0].address.class, "uniform_buffer");
+    /// # Ok::<(), smalt::Error>(())
+    /// ```
+    "glsl", to_glsl, Glsl, String
+}
+
+short_form! {
     /// Checks a shader and prints it as WGSL, after only those transforms that the request asks for.
     ///
     /// ```

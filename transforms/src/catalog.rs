@@ -68,6 +68,9 @@ const CATALOG: &[NamedTransform] = &[
     named("expand_external_textures", "Turn external textures into two planes", |module| {
         ExpandExternalTextures::with_free_bindings(module).apply(module).map(drop)
     }),
+    named("widen_1d_textures", "Turn 1D textures into 2D textures of one row", |module| {
+        Widen1dTextures.apply(module).map(drop)
+    }),
     named("flip_y", "Negate the y of vertex positions", |module| FlipY.apply(module)),
     named("check_buffer_views", "Align buffer views and keep them in range", |module| {
         CheckBufferViews::default().apply(module)

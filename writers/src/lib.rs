@@ -1,10 +1,12 @@
 //! Smalt's writers: each target's profile and its printer.
 
 // A build with few targets leaves some of what the targets share unused.
-#![cfg_attr(not(all(feature = "spirv", feature = "hlsl")), allow(dead_code))]
+#![cfg_attr(not(all(feature = "spirv", feature = "hlsl", feature = "glsl")), allow(dead_code))]
 
-#[cfg(feature = "hlsl")]
+#[cfg(any(feature = "hlsl", feature = "glsl"))]
 mod c_like;
+#[cfg(feature = "glsl")]
+mod glsl;
 #[cfg(feature = "hlsl")]
 pub mod hlsl;
 mod layout;

@@ -55,6 +55,9 @@ pub struct Prepared<'a> {
     pub converted_builtins: Vec<ConvertedBuiltin>,
     /// What the whole source takes, with the entry points that the request leaves out.
     occupied_by_source: Occupied,
+    /// The resources that the stages of an OpenGL program must number alike.
+    #[cfg(feature = "glsl")]
+    pub(crate) shared_resources: crate::glsl::SharedResources,
 }
 
 impl Prepared<'_> {
@@ -107,6 +110,8 @@ pub fn prepare<'a>(
     if let Some((other, _)) = request.other_stage {
         occupied_by_source = occupied_by_source.with_source(other, options);
     }
+    #[cfg(feature = "glsl")]
+    let shared_resources = crate::glsl::SharedResources::new(&module, request);
     let mut remove_unused = RemoveUnused::default();
     remove_unused.entry_point = entry_point;
     let removes_unused = is_lowered || entry_point.is_some();
@@ -153,10 +158,12 @@ pub fn prepare<'a>(
         external_textures: planes.unwrap_or_default(),
         converted_builtins: converted.unwrap_or_default(),
         occupied_by_source,
+        #[cfg(feature = "glsl")]
+        shared_resources,
     })
 }
 
-fn plan_external_textures(
+pub(crate) fn plan_external_textures(
     module: &Module,
     options: &Options,
     is_lowered: bool,

@@ -70,6 +70,17 @@ pub enum PipelineNeed {
         /// The format of the view.
         format: TexelFormat,
     },
+    /// A 1D texture must be a 2D texture of one row.
+    #[non_exhaustive]
+    OneRow {
+        /// The texture.
+        texture: BindingPoint,
+    },
+    /// The code flips `y`, so OpenGL's front face must be the opposite of WebGPU's.
+    ReversedWinding,
+    /// A flat varying must come from the first vertex of its primitive, and OpenGL's default is
+    /// the last.
+    FirstProvokingVertex,
     /// The stage links by position, so the other stage must declare the same locations.
     #[non_exhaustive]
     Signature {
@@ -219,6 +230,15 @@ impl fmt::Display for PipelineNeed {
             }
             PipelineNeed::ViewFormat { texture, format } => {
                 write!(f, "Bind {texture} through a view of {format}")
+            }
+            PipelineNeed::OneRow { texture } => {
+                write!(f, "Bind {texture} as a 2D texture of one row")
+            }
+            PipelineNeed::ReversedWinding => {
+                f.write_str("Reverse the front face, since y is flipped")
+            }
+            PipelineNeed::FirstProvokingVertex => {
+                f.write_str("Take flat varyings from the first vertex")
             }
             PipelineNeed::Signature { entry_point, locations } => {
                 write!(f, "`{entry_point}` links with a stage that has the locations {locations:?}")

@@ -17,6 +17,9 @@ pub enum Target {
     /// HLSL for Direct3D.
     #[cfg(feature = "hlsl")]
     Hlsl,
+    /// GLSL for OpenGL, OpenGL ES and WebGL 2.
+    #[cfg(feature = "glsl")]
+    Glsl,
     /// WGSL, with only the transforms that the request asks for.
     Wgsl,
 }
@@ -31,6 +34,9 @@ pub enum Code {
     /// HLSL.
     #[cfg(feature = "hlsl")]
     Hlsl(crate::hlsl::Hlsl),
+    /// GLSL.
+    #[cfg(feature = "glsl")]
+    Glsl(String),
     /// WGSL.
     Wgsl(String),
 }
@@ -43,6 +49,8 @@ impl Code {
             Code::Spirv(_) => None,
             #[cfg(feature = "hlsl")]
             Code::Hlsl(hlsl) => Some(&hlsl.text),
+            #[cfg(feature = "glsl")]
+            Code::Glsl(text) => Some(text),
             Code::Wgsl(text) => Some(text),
         }
     }
@@ -83,6 +91,8 @@ pub fn write(prepared: &mut Prepared, request: &Request) -> Result<Output<Code>>
         Target::Spirv => crate::spirv::write(prepared, request)?.wrapped(Code::Spirv),
         #[cfg(feature = "hlsl")]
         Target::Hlsl => crate::hlsl::write(prepared, request)?.wrapped(Code::Hlsl),
+        #[cfg(feature = "glsl")]
+        Target::Glsl => crate::glsl::write(prepared, request)?.wrapped(Code::Glsl),
         Target::Wgsl => crate::wgsl::write(prepared, request)?.wrapped(Code::Wgsl),
     })
 }
@@ -108,6 +118,8 @@ impl Target {
             Target::Spirv => BindingRules { has_unnormalized_samplers: true, ..usual },
             #[cfg(feature = "hlsl")]
             Target::Hlsl => BindingRules { has_register_classes: true, ..usual },
+            #[cfg(feature = "glsl")]
+            Target::Glsl => usual,
             Target::Wgsl => usual,
         }
     }

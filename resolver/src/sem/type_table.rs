@@ -131,6 +131,14 @@ impl Types {
         })
     }
 
+    /// The element type of each array type.
+    pub fn array_elements(&self) -> impl Iterator<Item = TypeId> {
+        self.interned.keys().filter_map(|ty| match *ty {
+            Type::Array { element, .. } => Some(element),
+            _ => None,
+        })
+    }
+
     /// One more than the highest [`TypeId::index`].
     pub fn bound(&self) -> usize {
         TypeId::interned(self.interned.len()).index()

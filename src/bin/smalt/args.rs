@@ -23,7 +23,7 @@ Examples:
 
 Exit status: 0 done, 1 a shader is wrong, 2 the call is wrong or a file cannot be read or written.";
 
-/// Checks WGSL shaders, and translates them to SPIR-V, HLSL or WGSL.
+/// Checks WGSL shaders, and translates them to SPIR-V, HLSL, GLSL or WGSL.
 #[derive(Parser)]
 #[command(name = "smalt", version, after_help = EXAMPLES, arg_required_else_help = true)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
@@ -244,6 +244,8 @@ pub enum Format {
     Spvasm,
     /// HLSL for Direct3D 12 (.hlsl)
     Hlsl,
+    /// GLSL for OpenGL and WebGL 2 (.glsl)
+    Glsl,
     /// WGSL (.wgsl)
     Wgsl,
 }
@@ -254,6 +256,7 @@ impl Format {
             Format::Spirv => "spv",
             Format::Spvasm => "spvasm",
             Format::Hlsl => "hlsl",
+            Format::Glsl => "glsl",
             Format::Wgsl => "wgsl",
         }
     }
@@ -262,6 +265,7 @@ impl Format {
         match self {
             Format::Spirv | Format::Spvasm => Target::Spirv,
             Format::Hlsl => Target::Hlsl,
+            Format::Glsl => Target::Glsl,
             Format::Wgsl => Target::Wgsl,
         }
     }

@@ -117,18 +117,29 @@ impl Reply {
         Reply {
             spirv: text.is_none().then(|| BASE64.encode(output.code.to_bytes())),
             text,
-            own_fields: own_fields(&output.code),
+            own_fields: own_fields(&output),
             requirements: Some(output.requirements.clone()),
             ..Reply::checked(output)
         }
     }
 }
 
-fn own_fields(code: &Code) -> Option<serde_json::Value> {
-    match code {
+fn own_fields(output: &Output<Code>) -> Option<serde_json::Value> {
+    match &output.code {
         Code::Hlsl(hlsl) => Some(serde_json::json!(hlsl.requirements)),
+        Code::Glsl(_) => Some(glsl_fields(&output.requirements)),
         _ => None,
     }
+}
+
+fn glsl_fields(requirements: &Requirements) -> serde_json::Value {
+    let mut fields = serde_json::json!({ "slots": requirements.slots });
+    if let Some(block) = &requirements.constants {
+        let name = block.slot.as_ref().map(|slot| &slot.name);
+        fields["constants"] =
+            serde_json::json!({ "name": name, "size": block.size, "values": block.values });
+    }
+    fields
 }
 
 pub fn run() -> Result<Status, Failure> {

@@ -60,6 +60,9 @@ pub struct OptionArgs {
     /// The HLSL version, 2018 or 2021 [default: 2021]
     #[arg(long, value_name = "YEAR")]
     hlsl_version: Option<u32>,
+    /// The GLSL version: 300es, 310es, 330, 430 or 450 [default: 310es]
+    #[arg(long, value_name = "VERSION")]
+    glsl_version: Option<smalt::glsl::Version>,
 }
 
 impl OptionArgs {
@@ -111,6 +114,7 @@ impl OptionArgs {
             ("device", self.device.as_ref().map(|device| json!(device))),
             ("spirv.version", self.spirv_version.clone().map(Value::from)),
             ("hlsl.version", self.hlsl_version.map(Value::from)),
+            ("glsl.version", self.glsl_version.map(|version| json!(version))),
             ("safety.clamp_indices", off.clone()),
             ("safety.bound_loops", off.clone()),
             ("safety.guard_division", off.clone()),

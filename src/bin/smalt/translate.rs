@@ -88,8 +88,8 @@ fn format(args: &TranslateArgs) -> Result<Format, Failure> {
         (None, Some(path)) if !files::is_standard_stream(path) => {
             Format::of_path(path).ok_or_else(|| {
                 Failure(format!(
-                    "cannot tell the format from the name {}; end it with .spv, .spvasm, .hlsl or \
-                     .wgsl, or give --format",
+                    "cannot tell the format from the name {}; end it with .spv, .spvasm, .hlsl, \
+                     .glsl or .wgsl, or give --format",
                     printable(path)
                 ))
             })

@@ -48,6 +48,11 @@ pub(crate) trait Dialect<'m>: Sized {
         printer.declarator(member.ty, name);
     }
 
+    /// The name that a module-scope variable should have, if that is free.
+    fn global_hint(printer: &mut Printer<'m, Self>, id: GlobalId) -> Symbol {
+        printer.module.globals[id].name
+    }
+
     /// Declares a module-scope variable that the functions have named, and ends the line.
     fn global_declaration(printer: &mut Printer<'m, Self>, id: GlobalId);
 

@@ -109,8 +109,9 @@ impl<'m, D: Dialect<'m>> Printer<'m, D> {
                 self.type_names[ty.index()] = Some(self.namer.global(definition.name));
             }
         }
-        for (id, global) in module.globals.iter() {
-            self.global_names[index_of(id)] = Some(self.namer.global(global.name));
+        for (id, _) in module.globals.iter() {
+            let hint = D::global_hint(self, id);
+            self.global_names[index_of(id)] = Some(self.namer.global(hint));
         }
         for &id in functions {
             let name = module.functions[id].name;

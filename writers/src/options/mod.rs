@@ -2,6 +2,7 @@
 //! options file serves them all.
 
 mod device;
+pub mod glsl;
 pub mod hlsl;
 pub mod msl;
 pub mod spirv;
@@ -71,6 +72,8 @@ pub struct Options {
     pub hlsl: hlsl::Options,
     /// What only MSL has.
     pub msl: msl::Options,
+    /// What only GLSL has.
+    pub glsl: glsl::Options,
     /// What only WGSL output has.
     pub wgsl: wgsl::Options,
 }

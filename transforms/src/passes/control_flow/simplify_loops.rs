@@ -93,7 +93,7 @@ fn simplify(editor: &mut Editor, id: StmtId, declared_in: &[Option<BlockId>]) {
         None => stmts.iter(it.continuing).all(|step| {
             let is_alone = stmts.only(it.continuing).is_some();
             is_expression(function, step)
-                && (is_alone || !gives_matrix(function, step))
+                && (is_alone || may_precede_comma(function, step))
                 && !stmts[step].exprs().any(sees_body)
         }),
     };
@@ -122,9 +122,10 @@ fn is_expression(function: &Function, id: StmtId) -> bool {
         && !is_atomic(function, id)
 }
 
-/// DXC's SPIR-V back end cannot put a comma after a matrix.
-fn gives_matrix(function: &Function, id: StmtId) -> bool {
-    function.stmts[id].exprs().any(|root| function.exprs.ty(root).is_matrix())
+/// DXC's SPIR-V back end cannot put a comma after a matrix, and WebGL cannot put one beside an
+/// array or a call without a result.
+fn may_precede_comma(function: &Function, id: StmtId) -> bool {
+    function.stmts[id].exprs().all(|root| function.exprs.ty(root).store().width().is_some())
 }
 
 /// In HLSL an atomic function takes several statements.

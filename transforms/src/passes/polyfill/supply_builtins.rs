@@ -1,7 +1,7 @@
 use bitflags::bitflags;
 
 use crate::kit::{Operation, Polyfills};
-use crate::sem::{BinaryOp, Builtin, Function, Module, TypeId, Uses};
+use crate::sem::{BinaryOp, Builtin, Function, Module, Scalar, TypeId, Uses};
 use crate::{Contract, Result, Transform};
 
 /// Writes out, in WGSL, the builtin functions and operators that a target does not have.
@@ -62,6 +62,12 @@ bitflags! {
         const SIGNED_REMAINDER = 1 << 16;
         /// `%` of floats.
         const FLOAT_REMAINDER = 1 << 17;
+        /// `frexp` and `ldexp` of `f32`.
+        const EXPONENTS = 1 << 18;
+        /// `pack2x16float` and its inverse.
+        const FLOAT_2X16 = 1 << 19;
+        /// `quantizeToF16`.
+        const QUANTIZE = 1 << 20;
     }
 }
 
@@ -101,7 +107,7 @@ impl Transform for SupplyBuiltins {
 const LEADING_BIT: Missing = Missing::BIT_SCANS.union(Missing::SIGNED_LEADING_BIT);
 
 /// Each function that has a polyfill, with the groups that it may be in.
-const CANDIDATES: [(Missing, Builtin); 31] = [
+const CANDIDATES: &[(Missing, Builtin)] = &[
     (Missing::INVERSE_HYPERBOLICS, Builtin::Acosh),
     (Missing::INVERSE_HYPERBOLICS, Builtin::Asinh),
     (Missing::INVERSE_HYPERBOLICS, Builtin::Atanh),
@@ -129,6 +135,11 @@ const CANDIDATES: [(Missing, Builtin); 31] = [
     (Missing::NORM_2X16, Builtin::Pack2x16unorm),
     (Missing::NORM_2X16, Builtin::Unpack2x16snorm),
     (Missing::NORM_2X16, Builtin::Unpack2x16unorm),
+    (Missing::FLOAT_2X16, Builtin::Pack2x16float),
+    (Missing::FLOAT_2X16, Builtin::Unpack2x16float),
+    (Missing::QUANTIZE, Builtin::QuantizeToF16),
+    (Missing::EXPONENTS, Builtin::Frexp),
+    (Missing::EXPONENTS, Builtin::Ldexp),
     (Missing::EXACT_FWIDTH, Builtin::FwidthCoarse),
     (Missing::EXACT_FWIDTH, Builtin::FwidthFine),
     (Missing::INCLUSIVE_SCANS, Builtin::SubgroupInclusiveAdd),
@@ -146,8 +157,9 @@ fn remainder(ty: TypeId) -> Option<(Missing, &'static str)> {
 
 /// The WGSL for a call whose first argument has the type `ty`, and the groups that call for it.
 fn polyfill(builtin: Builtin, ty: TypeId) -> Option<(Missing, &'static str)> {
-    let text =
-        arithmetic(builtin, ty).or_else(|| bits(builtin, ty)).or_else(|| packing(builtin))?;
+    let text = (arithmetic(builtin, ty).or_else(|| bits(builtin, ty)))
+        .or_else(|| packing(builtin))
+        .or_else(|| float_formats(builtin, ty))?;
     let &(group, _) = CANDIDATES.iter().find(|&&(_, candidate)| candidate == builtin)?;
     let is_unsigned_scan = builtin == Builtin::FirstLeadingBit && !ty.scalar()?.is_signed();
     Some((if is_unsigned_scan { Missing::BIT_SCANS } else { group }, text))
@@ -246,6 +258,61 @@ fn bits(builtin: Builtin, ty: TypeId) -> Option<&'static str> {
                 return T(select(countOneBits(below), U(0xffffffff), a == T()));
             }"
         }
+        _ => return None,
+    })
+}
+
+/// The functions that take a float's bits apart, or put them together.
+fn float_formats(builtin: Builtin, ty: TypeId) -> Option<&'static str> {
+    use Builtin::*;
+    let is_f32 = ty.scalar() == Some(Scalar::F32);
+    Some(match builtin {
+        Frexp if is_f32 => {
+            "fn split_float(a: T) -> R {
+                let bits = bitcast<U>(a);
+                let biased = I((bits >> U(23)) & U(0xff));
+                let fraction = bitcast<T>((bits & U(0x807fffff)) | U(0x3f000000));
+                let is_zero = biased == I();
+                return R(select(fraction, T(), is_zero), select(biased - 126, I(), is_zero));
+            }"
+        }
+        // The whole power of two may be out of range where the result is not.
+        Ldexp if is_f32 => {
+            "fn scale_float(a: T, b: I) -> T {
+                let exponent = clamp(b, I(-252), I(254));
+                let first = exponent >> U(1);
+                let scaled = a * bitcast<T>((first + 127) << U(23));
+                return scaled * bitcast<T>((exponent - first + 127) << U(23));
+            }"
+        }
+        Pack2x16float => {
+            "fn pack_halves(a: vec2f) -> u32 {
+                let bits = bitcast<U>(a);
+                let size = bits & U(0x7fffffff);
+                let to_even = 0xfff + ((size >> U(13)) & U(1));
+                let normal = min((size - 0x38000000 + to_even) >> U(13), U(0x7c00));
+                let subnormal = U(round(min(abs(a), T(1)) * 0x1p24));
+                let number = select(normal, subnormal, size < U(0x38800000));
+                let halves = select(number, U(0x7e00), size > U(0x7f800000)) | ((bits ^ size) >> U(16));
+                return halves.x | (halves.y << 16);
+            }"
+        }
+        Unpack2x16float => {
+            "fn unpack_halves(a: u32) -> vec2f {
+                let halves = vec2(a & 0xffff, a >> 16);
+                let size = halves & vec2(0x7fff);
+                let bias = select(vec2u(0x38000000), vec2u(0x70000000), size >= vec2(0x7c00));
+                let subnormal = bitcast<vec2u>(vec2f(size) * 0x1p-24);
+                let bits = select((size << vec2(13)) + bias, subnormal, size < vec2(0x400));
+                return bitcast<vec2f>(bits | ((halves ^ size) << vec2(16)));
+            }"
+        }
+        QuantizeToF16 => match ty.width()? {
+            1 => "fn quantize(a: T) -> T { return quantizeToF16(vec2(a)).x; }",
+            2 => "fn quantize(a: T) -> T { return unpack2x16float(pack2x16float(a)); }",
+            3 => "fn quantize(a: T) -> T { return T(quantizeToF16(a.xy), quantizeToF16(a.zz).x); }",
+            _ => "fn quantize(a: T) -> T { return T(quantizeToF16(a.xy), quantizeToF16(a.zw)); }",
+        },
         _ => return None,
     })
 }
