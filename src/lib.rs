@@ -1,5 +1,5 @@
-//! Smalt checks WGSL, the shading language of WebGPU, and translates it to SPIR-V for Vulkan and
-//! to HLSL for Direct3D 12.
+//! Smalt checks WGSL, the shading language of WebGPU, and translates it to SPIR-V for Vulkan, to
+//! HLSL for Direct3D 12 and to MSL for Metal.
 //!
 //! One call serves the simple case:
 //!
@@ -19,7 +19,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `spirv`, `hlsl`, `glsl`, `wgsl` | That target |
+//! | `spirv`, `hlsl`, `msl`, `glsl`, `wgsl` | That target |
 //! | `serde` | `Serialize` for reflection and messages, and `Deserialize` too for [`Options`] |
 //! | `build` | `wgsl`, and the modules `bindings` and `build`: host code, files on disk, and `build.rs` |
 //! | `cli` (default) | All of those, and the `smalt` command |
@@ -48,6 +48,8 @@ pub use request::Request;
 pub use short_forms::to_glsl;
 #[cfg(feature = "hlsl")]
 pub use short_forms::to_hlsl;
+#[cfg(feature = "msl")]
+pub use short_forms::to_msl;
 #[cfg(feature = "spirv")]
 pub use short_forms::to_spirv;
 #[cfg(feature = "wgsl")]
@@ -85,6 +87,8 @@ pub mod hlsl {
 /// What only MSL has.
 pub mod msl {
     pub use smalt_transforms::{VertexAttribute, VertexBuffer, VertexFormat, VertexStepMode};
+    #[cfg(feature = "msl")]
+    pub use smalt_writers::msl::{Block, Interface, Msl};
     pub use smalt_writers::options::msl::*;
 }
 

@@ -61,6 +61,20 @@ short_form! {
 }
 
 short_form! {
+    /// Checks a shader and translates it to MSL for Metal.
+    ///
+    /// ```
+    /// let source = "@group(0) @binding(7) var<storage, read_write> total: u32;
+    ///     @compute @workgroup_size(64) fn count() { total = 1; }";
+    /// let msl = smalt::to_msl(source, smalt::Request::new())?.code;
+    /// assert!(msl.text.contains("device uint& total [[buffer(0)]]"));
+    /// assert_eq!(msl.interface.workgroup_size, Some([64, 1, 1]));
+    /// # Ok::<(), smalt::Error>(())
+    /// ```
+    "msl", to_msl, Msl, crate::msl::Msl
+}
+
+short_form! {
     /// Checks a shader and prints it as WGSL, after only those transforms that the request asks for.
     ///
     /// ```

@@ -36,6 +36,7 @@ struct Arguments {
 enum Table {
     Spirv,
     Hlsl,
+    Msl,
     Check,
     Pipeline,
     Size,
@@ -103,6 +104,10 @@ fn jobs(table: Table, source: &str) -> Outcome<[Job<'_>; 2]> {
             job(move || Ok(smalt::to_hlsl(source, Request::new())?)),
             job(move || rival::check(source)?.to_hlsl()),
         ],
+        Table::Msl => [
+            job(move || Ok(smalt::to_msl(source, Request::new())?)),
+            job(move || rival::check(source)?.to_msl()),
+        ],
         Table::Check => [job(move || Ok(Module::new(source)?)), job(move || rival::check(source))],
         Table::Pipeline => {
             const VALUES: [(&str, f64); 1] = [("bench_scale", 3.0)];
@@ -139,6 +144,7 @@ fn with_override(source: &str) -> Outcome<(String, String)> {
 fn print_speeds(table: Table, shaders: &[Shader]) -> Vec<(String, f64)> {
     let title = match table {
         Table::Hlsl => "Source to HLSL",
+        Table::Msl => "Source to MSL",
         Table::Check => "Checking alone",
         Table::Pipeline => "One entry point with an override",
         _ => "Source to SPIR-V",

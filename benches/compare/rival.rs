@@ -4,7 +4,7 @@
 use std::error::Error;
 
 use naga::back::pipeline_constants::process_overrides;
-use naga::back::{PipelineConstants, hlsl, spv};
+use naga::back::{PipelineConstants, hlsl, msl, spv};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
@@ -46,19 +46,32 @@ impl Checked {
         hlsl::Writer::new(&mut text, &options, &Default::default()).write(&module, &info, None)?;
         Ok(text)
     }
+
+    pub fn to_msl(&self) -> Outcome<String> {
+        let (module, info) =
+            process_overrides(&self.module, &self.info, None, &PipelineConstants::default())?;
+        let options = msl::Options {
+            lang_version: (2, 4),
+            bounds_check_policies: clamps(),
+            ..Default::default()
+        };
+        let (text, written) = msl::write_string(&module, &info, &options, &Default::default())?;
+        // An entry point that fails is left out of the text.
+        written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
+        Ok(text)
+    }
+}
+
+fn clamps() -> BoundsCheckPolicies {
+    let clamp = BoundsCheckPolicy::Restrict;
+    BoundsCheckPolicies { index: clamp, buffer: clamp, image_load: clamp, binding_array: clamp }
 }
 
 fn spirv_options(keeps_names: bool) -> spv::Options<'static> {
-    let clamp = BoundsCheckPolicy::Restrict;
     spv::Options {
         lang_version: (1, 3),
         flags: if keeps_names { spv::WriterFlags::DEBUG } else { spv::WriterFlags::empty() },
-        bounds_check_policies: BoundsCheckPolicies {
-            index: clamp,
-            buffer: clamp,
-            image_load: clamp,
-            binding_array: clamp,
-        },
+        bounds_check_policies: clamps(),
         ..Default::default()
     }
 }

@@ -45,7 +45,8 @@ static void translate(const SmaltModule *module, SmaltTarget target, const char 
     } else {
         printf("%s", smalt_result_text(result));
         printf("entry point %s needs %s\n", smalt_result_entry_point(result, 0),
-               smalt_result_hlsl_requirements(result));
+               target == SMALT_TARGET_MSL ? smalt_result_msl_interface(result)
+                                          : smalt_result_hlsl_requirements(result));
     }
     smalt_result_free(result);
 }
@@ -63,6 +64,7 @@ int main(void) {
 
     translate(module, SMALT_TARGET_SPIRV, "{\"spirv\": {\"version\": \"1.5\"}}");
     translate(module, SMALT_TARGET_HLSL, NULL);
+    translate(module, SMALT_TARGET_MSL, NULL);
     translate(module, SMALT_TARGET_SPIRV, "{\"safety\": {\"speed\": true}}");
     smalt_module_free(module);
 

@@ -87,6 +87,9 @@ typedef struct SmaltDiagnostic {
 // WGSL.
 #define SMALT_TARGET_WGSL 3
 
+// MSL for Metal.
+#define SMALT_TARGET_MSL 4
+
 // Worth knowing.
 #define SMALT_SEVERITY_INFO 0
 
@@ -171,7 +174,7 @@ const char *smalt_result_report(const struct SmaltResult *result);
 // `result` must not have been freed, and `word_count` must be NULL or writable.
 const uint32_t *smalt_result_spirv(const struct SmaltResult *result, size_t *word_count);
 
-// The HLSL or WGSL, or NULL if there is none.
+// The code in a language that is text, or NULL if there is none.
 //
 // # Safety
 //
@@ -198,6 +201,14 @@ const char *smalt_result_reflection(const struct SmaltResult *result);
 //
 // `result` must not have been freed.
 const char *smalt_result_hlsl_requirements(const struct SmaltResult *result);
+
+// For MSL, JSON with `slots`, `constants`, `immediates`, `workgroup_size` and
+// `threadgroup_memory`; otherwise NULL.
+//
+// # Safety
+//
+// `result` must not have been freed.
+const char *smalt_result_msl_interface(const struct SmaltResult *result);
 
 // Frees a result, and all that came from it.
 //

@@ -25,6 +25,8 @@ pub const SMALT_TARGET_SPIRV: SmaltTarget = 1;
 pub const SMALT_TARGET_HLSL: SmaltTarget = 2;
 /// WGSL.
 pub const SMALT_TARGET_WGSL: SmaltTarget = 3;
+/// MSL for Metal.
+pub const SMALT_TARGET_MSL: SmaltTarget = 4;
 
 /// The value of an override.
 #[repr(C)]
@@ -150,6 +152,10 @@ fn translate(
         SMALT_TARGET_HLSL => {
             let output = module.to_hlsl(request)?;
             SmaltResult::of(&output).with_hlsl(output.code)
+        }
+        SMALT_TARGET_MSL => {
+            let output = module.to_msl(request)?;
+            SmaltResult::of(&output).with_msl(output.code)
         }
         SMALT_TARGET_WGSL => {
             let output = module.to_wgsl(request)?;

@@ -4,6 +4,7 @@ use std::ffi::{CString, c_char};
 use std::ptr::null;
 
 use smalt::hlsl::Hlsl;
+use smalt::msl::Msl;
 use smalt::reflection::Reflection;
 use smalt::{Message, Output, Report, Severity};
 
@@ -54,6 +55,7 @@ pub struct SmaltResult {
     entry_points: Vec<CString>,
     reflection: Option<CString>,
     hlsl_requirements: Option<CString>,
+    msl_interface: Option<CString>,
 }
 
 impl SmaltResult {
@@ -85,6 +87,11 @@ impl SmaltResult {
     pub(crate) fn with_hlsl(self, hlsl: Hlsl) -> SmaltResult {
         let json = serde_json::to_string(&hlsl.requirements).ok();
         SmaltResult { hlsl_requirements: json.map(c_string), ..self.with_text(hlsl.text) }
+    }
+
+    pub(crate) fn with_msl(self, msl: Msl) -> SmaltResult {
+        let json = serde_json::to_string(&msl.interface).ok();
+        SmaltResult { msl_interface: json.map(c_string), ..self.with_text(msl.text) }
     }
 }
 
@@ -179,7 +186,7 @@ pub unsafe extern "C" fn smalt_result_spirv(
     if words.is_empty() { null() } else { words.as_ptr() }
 }
 
-/// The HLSL or WGSL, or NULL if there is none.
+/// The code in a language that is text, or NULL if there is none.
 ///
 /// # Safety
 ///
@@ -222,6 +229,17 @@ pub unsafe extern "C" fn smalt_result_hlsl_requirements(
     result: *const SmaltResult,
 ) -> *const c_char {
     unsafe { string(result, |result| result.hlsl_requirements.as_ref()) }
+}
+
+/// For MSL, JSON with `slots`, `constants`, `immediates`, `workgroup_size` and
+/// `threadgroup_memory`; otherwise NULL.
+///
+/// # Safety
+///
+/// `result` must not have been freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn smalt_result_msl_interface(result: *const SmaltResult) -> *const c_char {
+    unsafe { string(result, |result| result.msl_interface.as_ref()) }
 }
 
 /// Frees a result, and all that came from it.

@@ -61,6 +61,7 @@ fn the_example_runs_clean_with_either_library() {
             "SPIR-V 0x10500",
             "[numthreads(64, 1, 1)]",
             r#"entry point double_1 needs {"shader_model":"6.0""#,
+            r#""class":"buffer","index":0,"size_offset":0"#,
             "option `safety.speed`",
             "2:15: ",
             "`module` is NULL",

@@ -49,6 +49,7 @@ libfuzzer_sys::fuzz_target!(|source: &str| {
             };
             expect_no_bug(module.to_spirv(request()), &options);
             expect_no_bug(module.to_hlsl(request()), &options);
+            expect_no_bug(module.to_msl(request()), &options);
             expect_no_bug(module.to_wgsl(request()), &options);
         }
     }

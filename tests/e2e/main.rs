@@ -13,4 +13,5 @@ mod portability;
 mod render;
 mod spirv_options;
 mod textures;
+mod vertex_pulling;
 mod video;

@@ -47,6 +47,7 @@ fn flip_booleans(rng: &mut Rng, node: &mut Value) {
 /// A value for each option that is not a boolean.
 fn other_values(rng: &mut Rng) -> Vec<(&'static str, Value)> {
     let sampler = json!({"coordinates": "normalized", "address": "repeat", "filter": "linear"});
+    let attribute = json!({"format": "unorm8x4", "offset": offset(rng), "shader_location": 0});
     vec![
         ("implicit_lod", json!("level_zero")),
         ("entry_point_name", json!(rng.choice(["main", "float", "état", "a b", ""]))),
@@ -76,6 +77,14 @@ fn other_values(rng: &mut Rng) -> Vec<(&'static str, Value)> {
             json!([{"binding": point(rng), "offset": offset(rng), "size": offset(rng)}]),
         ),
         ("hlsl.unclamped_buffers", json!([point(rng)])),
+        ("msl.version", json!(rng.choice(["2.2", "3.2"]))),
+        ("msl.slots", json!([{"binding": point(rng), "index": number(rng)}])),
+        ("msl.constants_slot", number(rng)),
+        ("msl.argument_buffers", json!([{"group": number(rng), "index": number(rng)}])),
+        ("msl.buffer_sizes", json!([{"binding": point(rng), "offset": offset(rng)}])),
+        ("msl.fixed_sample_mask", number(rng)),
+        ("msl.depth_range_offsets", json!([offset(rng), offset(rng)])),
+        ("msl.vertex_pulling", json!([{"array_stride": offset(rng), "attributes": [attribute]}])),
     ]
 }
 

@@ -4,6 +4,7 @@ mod for_wgpu;
 mod hlsl;
 mod minify;
 mod module;
+mod msl;
 mod project;
 mod reflection;
 mod spirv;

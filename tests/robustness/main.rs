@@ -15,6 +15,12 @@ fn translate(source: &str) -> Result<(Vec<u32>, String, String), Error> {
         let module = Module::new(source)?;
         let spirv = module.to_spirv(Request::new())?.code;
         let hlsl = module.to_hlsl(Request::new())?.code.text;
+        // Metal has few slots, so it alone may refuse a shader.
+        if let Err(error) = module.to_msl(Request::new())
+            && error.diagnostics().iter().any(|message| message.severity == Severity::Internal)
+        {
+            return Err(error);
+        }
         Ok((spirv, hlsl, module.to_wgsl(Request::new())?.code))
     };
     attempt().inspect_err(|error: &Error| {

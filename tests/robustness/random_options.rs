@@ -66,7 +66,7 @@ fn random_options_meet_no_bug() {
             Module::with_options(printed, &options).unwrap();
         }
         let (spirv, hlsl) = (module.to_spirv(request()), module.to_hlsl(request()));
-        for outcome in [spirv.err(), hlsl.err(), printed.err()] {
+        for outcome in [spirv.err(), hlsl.err(), module.to_msl(request()).err(), printed.err()] {
             match outcome {
                 None => accepted += 1,
                 Some(error) if is_bug(&error) => panic!("{error}"),

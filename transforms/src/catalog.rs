@@ -72,6 +72,9 @@ const CATALOG: &[NamedTransform] = &[
         Widen1dTextures.apply(module).map(drop)
     }),
     named("flip_y", "Negate the y of vertex positions", |module| FlipY.apply(module)),
+    named("flatten_inputs", "Make each input a parameter of its own", |module| {
+        FlattenInputs.apply(module)
+    }),
     named("check_buffer_views", "Align buffer views and keep them in range", |module| {
         CheckBufferViews::default().apply(module)
     }),

@@ -1,15 +1,20 @@
 //! Smalt's writers: each target's profile and its printer.
 
 // A build with few targets leaves some of what the targets share unused.
-#![cfg_attr(not(all(feature = "spirv", feature = "hlsl", feature = "glsl")), allow(dead_code))]
+#![cfg_attr(
+    not(all(feature = "spirv", feature = "hlsl", feature = "glsl", feature = "msl")),
+    allow(dead_code)
+)]
 
-#[cfg(any(feature = "hlsl", feature = "glsl"))]
+#[cfg(any(feature = "hlsl", feature = "glsl", feature = "msl"))]
 mod c_like;
 #[cfg(feature = "glsl")]
 mod glsl;
 #[cfg(feature = "hlsl")]
 pub mod hlsl;
 mod layout;
+#[cfg(feature = "msl")]
+pub mod msl;
 mod names;
 pub mod options;
 mod prepare;

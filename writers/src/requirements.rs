@@ -81,6 +81,24 @@ pub enum PipelineNeed {
     /// A flat varying must come from the first vertex of its primitive, and OpenGL's default is
     /// the last.
     FirstProvokingVertex,
+    /// The dispatch must be given the size of a workgroup, which Metal calls a threadgroup.
+    #[non_exhaustive]
+    Threadgroup {
+        /// Its name in the output.
+        entry_point: String,
+        /// Its `@workgroup_size`.
+        size: [u32; 3],
+        /// The length in bytes of the threadgroup memory at index 0, if it has that parameter.
+        memory: Option<u32>,
+    },
+    /// Immediate data must be bound as a buffer of its own.
+    #[non_exhaustive]
+    Immediates {
+        /// The buffer's index.
+        index: u32,
+        /// Its size in bytes.
+        size: u32,
+    },
     /// The stage links by position, so the other stage must declare the same locations.
     #[non_exhaustive]
     Signature {
@@ -147,9 +165,9 @@ pub struct Slot {
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Address {
-    /// The table: a type of descriptor, or a register's letter.
+    /// The table: a type of descriptor, a register's letter, or the name of one of Metal's.
     pub class: &'static str,
-    /// The descriptor set or register space, where the API has those.
+    /// The descriptor set or register space, or the index of one of Metal's argument buffers.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
     pub space: Option<u32>,
     /// The position in the table.
@@ -239,6 +257,13 @@ impl fmt::Display for PipelineNeed {
             }
             PipelineNeed::FirstProvokingVertex => {
                 f.write_str("Take flat varyings from the first vertex")
+            }
+            PipelineNeed::Threadgroup { entry_point, size: [x, y, z], memory } => {
+                write!(f, "Dispatch `{entry_point}` in threadgroups of {x} by {y} by {z}")?;
+                memory.map_or(Ok(()), |bytes| write!(f, ", with {bytes} bytes at threadgroup 0"))
+            }
+            PipelineNeed::Immediates { index, size } => {
+                write!(f, "The host fills {size} bytes of immediate data at buffer {index}")
             }
             PipelineNeed::Signature { entry_point, locations } => {
                 write!(f, "`{entry_point}` links with a stage that has the locations {locations:?}")

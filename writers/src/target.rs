@@ -20,6 +20,9 @@ pub enum Target {
     /// GLSL for OpenGL, OpenGL ES and WebGL 2.
     #[cfg(feature = "glsl")]
     Glsl,
+    /// MSL for Metal.
+    #[cfg(feature = "msl")]
+    Msl,
     /// WGSL, with only the transforms that the request asks for.
     Wgsl,
 }
@@ -37,6 +40,9 @@ pub enum Code {
     /// GLSL.
     #[cfg(feature = "glsl")]
     Glsl(String),
+    /// MSL.
+    #[cfg(feature = "msl")]
+    Msl(crate::msl::Msl),
     /// WGSL.
     Wgsl(String),
 }
@@ -51,6 +57,8 @@ impl Code {
             Code::Hlsl(hlsl) => Some(&hlsl.text),
             #[cfg(feature = "glsl")]
             Code::Glsl(text) => Some(text),
+            #[cfg(feature = "msl")]
+            Code::Msl(msl) => Some(&msl.text),
             Code::Wgsl(text) => Some(text),
         }
     }
@@ -93,6 +101,8 @@ pub fn write(prepared: &mut Prepared, request: &Request) -> Result<Output<Code>>
         Target::Hlsl => crate::hlsl::write(prepared, request)?.wrapped(Code::Hlsl),
         #[cfg(feature = "glsl")]
         Target::Glsl => crate::glsl::write(prepared, request)?.wrapped(Code::Glsl),
+        #[cfg(feature = "msl")]
+        Target::Msl => crate::msl::write(prepared, request)?.wrapped(Code::Msl),
         Target::Wgsl => crate::wgsl::write(prepared, request)?.wrapped(Code::Wgsl),
     })
 }
@@ -120,6 +130,10 @@ impl Target {
             Target::Hlsl => BindingRules { has_register_classes: true, ..usual },
             #[cfg(feature = "glsl")]
             Target::Glsl => usual,
+            #[cfg(feature = "msl")]
+            Target::Msl => {
+                BindingRules { has_unnormalized_samplers: true, declares_samplers: true, ..usual }
+            }
             Target::Wgsl => usual,
         }
     }

@@ -23,7 +23,7 @@ Examples:
 
 Exit status: 0 done, 1 a shader is wrong, 2 the call is wrong or a file cannot be read or written.";
 
-/// Checks WGSL shaders, and translates them to SPIR-V, HLSL, GLSL or WGSL.
+/// Checks WGSL shaders, and translates them to SPIR-V, HLSL, MSL, GLSL or WGSL.
 #[derive(Parser)]
 #[command(name = "smalt", version, after_help = EXAMPLES, arg_required_else_help = true)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
@@ -246,6 +246,8 @@ pub enum Format {
     Hlsl,
     /// GLSL for OpenGL and WebGL 2 (.glsl)
     Glsl,
+    /// MSL for Metal (.metal)
+    Msl,
     /// WGSL (.wgsl)
     Wgsl,
 }
@@ -257,6 +259,7 @@ impl Format {
             Format::Spvasm => "spvasm",
             Format::Hlsl => "hlsl",
             Format::Glsl => "glsl",
+            Format::Msl => "metal",
             Format::Wgsl => "wgsl",
         }
     }
@@ -266,6 +269,7 @@ impl Format {
             Format::Spirv | Format::Spvasm => Target::Spirv,
             Format::Hlsl => Target::Hlsl,
             Format::Glsl => Target::Glsl,
+            Format::Msl => Target::Msl,
             Format::Wgsl => Target::Wgsl,
         }
     }

@@ -128,6 +128,7 @@ fn own_fields(output: &Output<Code>) -> Option<serde_json::Value> {
     match &output.code {
         Code::Hlsl(hlsl) => Some(serde_json::json!(hlsl.requirements)),
         Code::Glsl(_) => Some(glsl_fields(&output.requirements)),
+        Code::Msl(msl) => Some(serde_json::json!(msl.interface)),
         _ => None,
     }
 }

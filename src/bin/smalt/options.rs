@@ -63,6 +63,9 @@ pub struct OptionArgs {
     /// The GLSL version: 300es, 310es, 330, 430 or 450 [default: 310es]
     #[arg(long, value_name = "VERSION")]
     glsl_version: Option<smalt::glsl::Version>,
+    /// The MSL version [default: 2.4]
+    #[arg(long, value_name = "VERSION", value_parser = ["2.2", "2.3", "2.4", "3.0", "3.1", "3.2"])]
+    msl_version: Option<String>,
 }
 
 impl OptionArgs {
@@ -115,6 +118,7 @@ impl OptionArgs {
             ("spirv.version", self.spirv_version.clone().map(Value::from)),
             ("hlsl.version", self.hlsl_version.map(Value::from)),
             ("glsl.version", self.glsl_version.map(|version| json!(version))),
+            ("msl.version", self.msl_version.clone().map(Value::from)),
             ("safety.clamp_indices", off.clone()),
             ("safety.bound_loops", off.clone()),
             ("safety.guard_division", off.clone()),

@@ -89,7 +89,7 @@ fn format(args: &TranslateArgs) -> Result<Format, Failure> {
             Format::of_path(path).ok_or_else(|| {
                 Failure(format!(
                     "cannot tell the format from the name {}; end it with .spv, .spvasm, .hlsl, \
-                     .glsl or .wgsl, or give --format",
+                     .metal, .glsl or .wgsl, or give --format",
                     printable(path)
                 ))
             })

@@ -46,6 +46,31 @@ impl CallGraph {
         &self.callees[self.nodes[index_of(caller)].callees.clone()]
     }
 
+    /// The variables that `user` itself names.
+    pub fn globals(&self, user: FunctionId) -> &[GlobalId] {
+        &self.globals[self.nodes[index_of(user)].globals.clone()]
+    }
+
+    /// The functions that `roots` reach, themselves included, each after those that it calls.
+    pub fn callees_first(
+        &mut self,
+        roots: impl IntoIterator<Item = FunctionId>,
+    ) -> Vec<FunctionId> {
+        self.searches += 1;
+        let mut ordered = Vec::with_capacity(self.nodes.len());
+        let mut pending: Vec<_> = roots.into_iter().map(|root| (root, false)).collect();
+        while let Some((id, are_callees_done)) = pending.pop() {
+            let last_search = &mut self.nodes[index_of(id)].last_search;
+            if are_callees_done {
+                ordered.push(id);
+            } else if std::mem::replace(last_search, self.searches) != self.searches {
+                pending.push((id, true));
+                pending.extend(self.callees(id).iter().map(|&callee| (callee, false)));
+            }
+        }
+        ordered
+    }
+
     /// A test for the functions that `wanted` accepts, and those that call one, directly or not.
     pub fn reaching<F: FnMut(&Function) -> bool>(
         &self,
@@ -82,7 +107,7 @@ impl CallGraph {
     pub fn globals_reached(&mut self, root: FunctionId) -> Vec<GlobalId> {
         let mut reached = Vec::new();
         for id in self.functions_reached([root]) {
-            reached.extend_from_slice(&self.globals[self.nodes[index_of(id)].globals.clone()]);
+            reached.extend_from_slice(self.globals(id));
         }
         reached.sort_unstable();
         reached.dedup();

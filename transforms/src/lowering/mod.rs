@@ -151,7 +151,7 @@ fn lay_out_memory(
     }
     let constants = host.pack(pipeline)?;
     run_if(pipeline, profile.lacks(Lacks::STORES_AROUND_PADDING), &PreservePadding)?;
-    pipeline.run(&SplitBufferAccesses)?;
+    run_if(pipeline, !profile.copies_whole_values, &SplitBufferAccesses)?;
     Ok(Lowered { constants, buffer_offsets, ragged_uniforms })
 }
 

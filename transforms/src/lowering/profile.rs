@@ -27,6 +27,9 @@ pub struct Profile<'a> {
     pub checked_buffers: &'a [BindingPoint],
     /// The uniform buffers whose layout it cannot declare.
     pub uniforms: Uniforms,
+    /// Whether a struct or array in a buffer has the type that it has elsewhere, and so is copied
+    /// whole.
+    pub copies_whole_values: bool,
     /// The locations of the vertex outputs to keep, where stages link by position.
     pub vertex_outputs: Option<&'a [u32]>,
     /// The location of a varying with which to centre `position`.

@@ -7,6 +7,7 @@ mod interface;
 mod kit;
 mod limits;
 mod memory;
+mod metal;
 mod pointers;
 mod robustness;
 mod textures;

@@ -79,7 +79,7 @@ impl<'m, D: Dialect<'m>> Printer<'m, D> {
     fn parts(&mut self, ty: TypeId, parts: impl Iterator<Item = ConstId>) {
         let end = D::open_composite(self, ty);
         for (position, part) in parts.enumerate() {
-            self.out.separate(position);
+            D::start_part(self, ty, position);
             let constants = &self.module.constants;
             if constants.is_zero(part) && constants.ty(part).scalar().is_none() {
                 D::zero_part(self, constants.ty(part));

@@ -90,6 +90,12 @@ pub(crate) trait Dialect<'m>: Sized {
         ")"
     }
 
+    /// Writes what stands before the part at `position` of a value of type `_ty`.
+    #[inline]
+    fn start_part(printer: &mut Printer<'m, Self>, _ty: TypeId, position: usize) {
+        printer.out.separate(position);
+    }
+
     // Expressions
 
     /// The outermost syntax of what is written for an expression, which decides its parentheses.
@@ -185,6 +191,12 @@ pub(crate) trait Dialect<'m>: Sized {
         name: Symbol,
     ) {
         printer.declarator(function.locals[local].ty.store(), name);
+    }
+
+    /// Writes a `return` that nothing reaches, without its semicolon.
+    fn last_return(printer: &mut Printer<'m, Self>, function: &Function) {
+        printer.out.push("return ");
+        printer.zero(function.result);
     }
 
     /// Writes `discard`, without its semicolon. It `_may_be_unreachable` after a jump or a loop.

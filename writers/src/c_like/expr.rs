@@ -133,7 +133,7 @@ impl<'m, D: Dialect<'m>> Printer<'m, D> {
     pub fn composite(&mut self, exprs: &Exprs, ty: TypeId, parts: &[ExprId]) {
         let end = D::open_composite(self, ty);
         for (position, &part) in parts.iter().enumerate() {
-            self.out.separate(position);
+            D::start_part(self, ty, position);
             self.initializer(exprs, part);
         }
         self.out.push(end);

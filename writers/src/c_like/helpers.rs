@@ -3,7 +3,8 @@
 //!
 //! In a pattern, `$0` to `$9` are the arguments. `$T` is the type of the result. `$A` is the type
 //! of the first argument, and `$F`, `$I` and `$U` are its shape in `f32`, `i32` and `u32`; if it is
-//! a matrix, `$C` is a column. A helper's parameters are `a` to `d`.
+//! a matrix, `$C` is a column. `$B` and `$H` are its shape in `bool` and `f16`.
+//! A helper's parameters are `a` to `d`.
 
 use std::borrow::Cow;
 
@@ -122,6 +123,8 @@ impl<'m, D: Dialect<'m>> Printer<'m, D> {
                 b'T' => self.ty(result),
                 b'A' => self.ty(first),
                 b'C' => self.ty(self.module.types.indexed(first).expect("a matrix has columns").0),
+                b'B' => self.ty(first.with_scalar(Scalar::Bool)),
+                b'H' => self.ty(first.with_scalar(Scalar::F16)),
                 b'F' => self.ty(first.with_scalar(Scalar::F32)),
                 b'I' => self.ty(first.with_scalar(Scalar::I32)),
                 b'U' => self.ty(first.with_scalar(Scalar::U32)),

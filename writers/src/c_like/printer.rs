@@ -228,8 +228,7 @@ impl<'m, D: Dialect<'m>> Printer<'m, D> {
         if function.result != TypeId::VOID && !matches!(last, Some(Stmt::Return(_))) {
             // Nothing reaches the end, but compilers do not always see that (crbug.com/378517038).
             self.out.line();
-            self.out.push("return ");
-            self.zero(function.result);
+            D::last_return(self, function);
             self.out.push(";");
         }
         self.out.close();

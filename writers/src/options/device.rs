@@ -80,6 +80,8 @@ pub enum Api {
     Direct3d,
     /// Direct3D, through FXC.
     Direct3dWithFxc,
+    /// Metal.
+    Metal,
 }
 
 const VENDORS: [(u32, &str, Vendor); 11] = [
@@ -154,7 +156,7 @@ impl Device {
                 wanted.decompose_workgroup |= self.may_be_one_of(&["gen12", "xe"]);
                 wanted.expand_reflect |= api == Api::Direct3dWithFxc;
             }
-            Api::Direct3d | Api::Direct3dWithFxc => {}
+            Api::Direct3d | Api::Direct3dWithFxc | Api::Metal => {}
         }
         wanted
     }

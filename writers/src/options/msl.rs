@@ -24,8 +24,8 @@ pub struct Options {
     /// Where the host puts the sizes of storage buffers among the constants. The other sizes that
     /// the shader needs follow those.
     pub buffer_sizes: Vec<BufferSize>,
-    /// Makes every workgroup variable a `[[threadgroup(n)]]` parameter, which the host gives a
-    /// length. By default only those that hold a matrix are.
+    /// Puts every workgroup variable in the `[[threadgroup(0)]]` parameter, which the host gives a
+    /// length. By default only those that hold a matrix are there.
     pub threadgroup_parameters: bool,
     /// Makes vertex shaders write a point size of 1. Set it for a pipeline that draws points, and
     /// only then, since Metal may refuse it otherwise.

@@ -66,7 +66,8 @@ impl Transform for PackImmediates<'_> {
         let mut homes = Homes::default();
         // With nothing to share, each entry point keeps a block of its own size.
         let shared = (!self.host_values.is_empty()).then(|| {
-            let name = module.names.intern("immediates");
+            let name =
+                module.names.intern(if self.keeps_user_data { "constants" } else { "immediates" });
             self.add_block(module, name, word, size)
         });
         for &id in &variables {
