@@ -90,7 +90,7 @@ fn element(name: &str, point: u32, size: u32, rng: &mut fastrand::Rng) -> Vec<u8
 }
 
 #[test]
-#[ignore = "needs a Vulkan driver; run scripts/test"]
+#[ignore = "needs Vulkan and spirv-val; run scripts/test"]
 fn every_format_is_converted() {
     const STRIDE: u32 = 24;
     let mut rng = fastrand::Rng::with_seed(1);
@@ -124,7 +124,7 @@ fn words(values: impl IntoIterator<Item = u32>) -> Vec<u8> {
 }
 
 #[test]
-#[ignore = "needs a Vulkan driver; run scripts/test"]
+#[ignore = "needs Vulkan and spirv-val; run scripts/test"]
 fn each_buffer_steps_in_its_own_way() {
     let layout = |stride, step_mode, location| {
         VertexBuffer::new(
@@ -146,10 +146,10 @@ fn each_buffer_steps_in_its_own_way() {
 }
 
 #[test]
-#[ignore = "needs a Vulkan driver; run scripts/test"]
+#[ignore = "needs Vulkan and spirv-val; run scripts/test"]
 fn an_attribute_outside_its_buffer_is_not_read() {
     const ABSENT: [u32; 4] = [0, 0, 0, 1];
-    let read = |stride, first, count| {
+    let read = |stride, first, count: u32| {
         let buffer = (one_attribute(stride, VertexFormat::Uint32x2, 4), words(10..10 + count));
         pull("@location(0) value: vec4u", "in.value", first, &[buffer])
     };

@@ -152,6 +152,14 @@ fn a_struct_in_a_buffer_has_the_layout_of_wgsl() {
 }
 
 #[test]
+fn a_pointer_is_a_reference() {
+    let source = "var<private> total: u32;
+        fn add(to: ptr<private, u32>, from_here: ptr<function, u32>) { *to += *from_here; }
+        @compute @workgroup_size(1) fn main() { var one = 1u; add(&total, &one); }";
+    assert_has(source, "{}", &["void add(thread uint& to, thread uint& from_here)"]);
+}
+
+#[test]
 fn signed_arithmetic_wraps() {
     let source =
         "@fragment fn main(@location(0) @interpolate(flat) v: vec2i) -> @location(0) vec2i {

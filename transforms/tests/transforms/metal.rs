@@ -38,8 +38,12 @@ fn a_layout_that_does_not_suit_the_shader_is_refused() {
     ] {
         refuses!(PullVertices::new(&buffers, 0), VERTEX, expected);
     }
-    let source = format!("{VERTEX} @group(3) @binding(0) var<uniform> scale: f32;");
-    refuses!(PullVertices::new(&layout(12, &[AT, TINT]), 3), &source, "which is taken");
+}
+
+#[test]
+fn the_binding_of_an_unread_vertex_buffer_is_not_free() {
+    let source = "@group(3) @binding(0) var<storage> values: array<f32>;";
+    refuses!(PullVertices::new(&layout(12, &[AT]), 3), source, "which is taken");
 }
 
 const FRAGMENTS: &str = "

@@ -47,6 +47,22 @@ impl<'a> PullVertices<'a> {
         PullVertices { buffers, group }
     }
 
+    /// Refuses a resource at the binding of a vertex buffer, whether or not that buffer is read.
+    fn check_bindings(&self, module: &Module) -> Result {
+        for global in module.globals.values() {
+            if let Some(point @ BindingPoint { group, binding }) = global.binding
+                && group == self.group
+                && (binding as usize) < self.buffers.len()
+            {
+                let message =
+                    format!("vertex buffer {binding} would be bound at {point}, which is taken");
+                return Err(Diagnostic::error(global.span, message)
+                    .with_help("choose another group for the vertex buffers"));
+            }
+        }
+        Ok(())
+    }
+
     /// Checks the layout, and gives the attribute for each location.
     fn sources(&self) -> Result<FxHashMap<u32, Source<'a>>> {
         let refuse = |message: String| Err(Diagnostic::error(Span::NONE, message));
@@ -88,6 +104,7 @@ impl Transform for PullVertices<'_> {
     }
 
     fn apply(&self, module: &mut Module) -> Result {
+        self.check_bindings(module)?;
         let mut puller = Puller {
             group: self.group,
             sources: self.sources()?,
@@ -156,7 +173,7 @@ impl Puller<'_> {
             return Ok(reader);
         }
         let known = [
-            ("words", Item::Global(self.variable(module, source.binding)?)),
+            ("words", Item::Global(self.variable(module, source.binding))),
             ("T", Item::Type(ty)),
             ("Wide", Item::Type(ty.with_scalar(source.attribute.format.scalar()))),
         ];
@@ -168,22 +185,14 @@ impl Puller<'_> {
         Ok(reader)
     }
 
-    fn variable(&mut self, module: &mut Module, binding: u32) -> Result<GlobalId> {
-        if let Some(&variable) = self.variables.get(&binding) {
-            return Ok(variable);
-        }
-        let point = BindingPoint { group: self.group, binding };
-        if let Some(other) = module.globals.values().find(|global| global.binding == Some(point)) {
-            let message =
-                format!("vertex buffer {binding} would be bound at {point}, which is taken");
-            return Err(Diagnostic::error(other.span, message)
-                .with_help("choose another group for the vertex buffers"));
-        }
-        let name = module.names.intern(&format!("vertex_buffer{binding}"));
-        let ty = module.types.array(TypeId::U32, Count::Runtime);
-        let mut global = Global::new(name, AddressSpace::Storage, ty);
-        global.binding = Some(point);
-        Ok(*self.variables.entry(binding).or_insert(module.globals.add(global)))
+    fn variable(&mut self, module: &mut Module, binding: u32) -> GlobalId {
+        *self.variables.entry(binding).or_insert_with(|| {
+            let name = module.names.intern(&format!("vertex_buffer{binding}"));
+            let ty = module.types.array(TypeId::U32, Count::Runtime);
+            let mut global = Global::new(name, AddressSpace::Storage, ty);
+            global.binding = Some(BindingPoint { group: self.group, binding });
+            module.globals.add(global)
+        })
     }
 }
 
