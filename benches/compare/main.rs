@@ -37,6 +37,7 @@ enum Table {
     Spirv,
     Hlsl,
     Msl,
+    Glsl,
     Check,
     Pipeline,
     Size,
@@ -108,6 +109,18 @@ fn jobs(table: Table, source: &str) -> Outcome<[Job<'_>; 2]> {
             job(move || Ok(smalt::to_msl(source, Request::new())?)),
             job(move || rival::check(source)?.to_msl()),
         ],
+        Table::Glsl => {
+            let module = Module::new(source)?;
+            let names =
+                module.reflect().entry_points.into_iter().map(|entry_point| entry_point.name);
+            let names: Vec<_> = names.collect();
+            let mut options = Options::default();
+            options.glsl.version = smalt::glsl::Version::V450;
+            [
+                job(move || to_glsl(source, &names, &options)),
+                job(move || rival::check(source)?.to_glsl()),
+            ]
+        }
         Table::Check => [job(move || Ok(Module::new(source)?)), job(move || rival::check(source))],
         Table::Pipeline => {
             const VALUES: [(&str, f64); 1] = [("bench_scale", 3.0)];
@@ -128,6 +141,16 @@ fn jobs(table: Table, source: &str) -> Outcome<[Job<'_>; 2]> {
     })
 }
 
+/// GLSL holds one entry point, so each is a translation of its own.
+fn to_glsl(source: &str, entry_points: &[String], options: &Options) -> Outcome<Vec<String>> {
+    let request = || Request::new().options(options);
+    if entry_points.len() == 1 {
+        return Ok(vec![smalt::to_glsl(source, request())?.code]);
+    }
+    let module = Module::new(source)?;
+    entry_points.iter().map(|name| Ok(module.to_glsl(request().entry_point(name))?.code)).collect()
+}
+
 /// The source with an override that its last entry point uses, and that entry point's name.
 fn with_override(source: &str) -> Outcome<(String, String)> {
     let module = Module::new(source)?;
@@ -145,6 +168,7 @@ fn print_speeds(table: Table, shaders: &[Shader]) -> Vec<(String, f64)> {
     let title = match table {
         Table::Hlsl => "Source to HLSL",
         Table::Msl => "Source to MSL",
+        Table::Glsl => "Source to GLSL",
         Table::Check => "Checking alone",
         Table::Pipeline => "One entry point with an override",
         _ => "Source to SPIR-V",

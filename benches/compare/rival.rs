@@ -4,7 +4,7 @@
 use std::error::Error;
 
 use naga::back::pipeline_constants::process_overrides;
-use naga::back::{PipelineConstants, hlsl, msl, spv};
+use naga::back::{PipelineConstants, glsl, hlsl, msl, spv};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
@@ -59,6 +59,26 @@ impl Checked {
         // An entry point that fails is left out of the text.
         written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
         Ok(text)
+    }
+
+    /// GLSL 450 for each entry point.
+    pub fn to_glsl(&self) -> Outcome<Vec<String>> {
+        let options = glsl::Options { version: glsl::Version::Desktop(450), ..Default::default() };
+        let translate = |entry_point: &naga::EntryPoint| {
+            let (shader_stage, name) = (entry_point.stage, entry_point.name.as_str());
+            let values = PipelineConstants::default();
+            let (module, info) =
+                process_overrides(&self.module, &self.info, Some((shader_stage, name)), &values)?;
+            let pipeline = glsl::PipelineOptions {
+                shader_stage,
+                entry_point: name.to_owned(),
+                multiview: None,
+            };
+            let mut text = String::new();
+            glsl::Writer::new(&mut text, &module, &info, &options, &pipeline, clamps())?.write()?;
+            Ok(text)
+        };
+        self.module.entry_points.iter().map(translate).collect()
     }
 }
 

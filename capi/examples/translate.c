@@ -26,6 +26,17 @@ static SmaltModule *check(const char *source) {
     return module;
 }
 
+static const char *needs(const SmaltResult *result, SmaltTarget target) {
+    switch (target) {
+    case SMALT_TARGET_MSL:
+        return smalt_result_msl_interface(result);
+    case SMALT_TARGET_GLSL:
+        return smalt_result_glsl_requirements(result);
+    default:
+        return smalt_result_hlsl_requirements(result);
+    }
+}
+
 static void translate(const SmaltModule *module, SmaltTarget target, const char *options) {
     SmaltOverride size = {.key = "size", .value = 64};
     SmaltRequest request = {
@@ -45,8 +56,7 @@ static void translate(const SmaltModule *module, SmaltTarget target, const char 
     } else {
         printf("%s", smalt_result_text(result));
         printf("entry point %s needs %s\n", smalt_result_entry_point(result, 0),
-               target == SMALT_TARGET_MSL ? smalt_result_msl_interface(result)
-                                          : smalt_result_hlsl_requirements(result));
+               needs(result, target));
     }
     smalt_result_free(result);
 }
@@ -65,6 +75,7 @@ int main(void) {
     translate(module, SMALT_TARGET_SPIRV, "{\"spirv\": {\"version\": \"1.5\"}}");
     translate(module, SMALT_TARGET_HLSL, NULL);
     translate(module, SMALT_TARGET_MSL, NULL);
+    translate(module, SMALT_TARGET_GLSL, NULL);
     translate(module, SMALT_TARGET_SPIRV, "{\"safety\": {\"speed\": true}}");
     smalt_module_free(module);
 

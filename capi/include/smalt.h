@@ -90,6 +90,9 @@ typedef struct SmaltDiagnostic {
 // MSL for Metal.
 #define SMALT_TARGET_MSL 4
 
+// GLSL for OpenGL and WebGL 2.
+#define SMALT_TARGET_GLSL 5
+
 // Worth knowing.
 #define SMALT_SEVERITY_INFO 0
 
@@ -209,6 +212,13 @@ const char *smalt_result_hlsl_requirements(const struct SmaltResult *result);
 //
 // `result` must not have been freed.
 const char *smalt_result_msl_interface(const struct SmaltResult *result);
+
+// For GLSL, JSON with `slots`, `constants`, `extensions` and `pipeline`; otherwise NULL.
+//
+// # Safety
+//
+// `result` must not have been freed.
+const char *smalt_result_glsl_requirements(const struct SmaltResult *result);
 
 // Frees a result, and all that came from it.
 //

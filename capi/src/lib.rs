@@ -27,6 +27,8 @@ pub const SMALT_TARGET_HLSL: SmaltTarget = 2;
 pub const SMALT_TARGET_WGSL: SmaltTarget = 3;
 /// MSL for Metal.
 pub const SMALT_TARGET_MSL: SmaltTarget = 4;
+/// GLSL for OpenGL and WebGL 2.
+pub const SMALT_TARGET_GLSL: SmaltTarget = 5;
 
 /// The value of an override.
 #[repr(C)]
@@ -156,6 +158,10 @@ fn translate(
         SMALT_TARGET_MSL => {
             let output = module.to_msl(request)?;
             SmaltResult::of(&output).with_msl(output.code)
+        }
+        SMALT_TARGET_GLSL => {
+            let output = module.to_glsl(request)?;
+            SmaltResult::of(&output).with_glsl(output)
         }
         SMALT_TARGET_WGSL => {
             let output = module.to_wgsl(request)?;

@@ -56,6 +56,7 @@ pub struct SmaltResult {
     reflection: Option<CString>,
     hlsl_requirements: Option<CString>,
     msl_interface: Option<CString>,
+    glsl_requirements: Option<CString>,
 }
 
 impl SmaltResult {
@@ -92,6 +93,11 @@ impl SmaltResult {
     pub(crate) fn with_msl(self, msl: Msl) -> SmaltResult {
         let json = serde_json::to_string(&msl.interface).ok();
         SmaltResult { msl_interface: json.map(c_string), ..self.with_text(msl.text) }
+    }
+
+    pub(crate) fn with_glsl(self, glsl: Output<String>) -> SmaltResult {
+        let json = serde_json::to_string(&glsl.requirements).ok();
+        SmaltResult { glsl_requirements: json.map(c_string), ..self.with_text(glsl.code) }
     }
 }
 
@@ -240,6 +246,18 @@ pub unsafe extern "C" fn smalt_result_hlsl_requirements(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn smalt_result_msl_interface(result: *const SmaltResult) -> *const c_char {
     unsafe { string(result, |result| result.msl_interface.as_ref()) }
+}
+
+/// For GLSL, JSON with `slots`, `constants`, `extensions` and `pipeline`; otherwise NULL.
+///
+/// # Safety
+///
+/// `result` must not have been freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn smalt_result_glsl_requirements(
+    result: *const SmaltResult,
+) -> *const c_char {
+    unsafe { string(result, |result| result.glsl_requirements.as_ref()) }
 }
 
 /// Frees a result, and all that came from it.

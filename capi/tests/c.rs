@@ -62,6 +62,7 @@ fn the_example_runs_clean_with_either_library() {
             "[numthreads(64, 1, 1)]",
             r#"entry point double_1 needs {"shader_model":"6.0""#,
             r#""class":"buffer","index":0,"size_offset":0"#,
+            r#""class":"storage_buffer","index":0,"name":"Storage_0_0_"#,
             "option `safety.speed`",
             "2:15: ",
             "`module` is NULL",

@@ -50,6 +50,7 @@ libfuzzer_sys::fuzz_target!(|source: &str| {
             expect_no_bug(module.to_spirv(request()), &options);
             expect_no_bug(module.to_hlsl(request()), &options);
             expect_no_bug(module.to_msl(request()), &options);
+            expect_no_bug(module.to_glsl(request()), &options);
             expect_no_bug(module.to_wgsl(request()), &options);
         }
     }

@@ -22,6 +22,11 @@ fn each_option_flag_is_understood() {
                  --hlsl-version 2018 --spirv-version 1.4";
     assert!(folder().run(&format!("a.wgsl -f spvasm {flags}")).text().contains("Version: 1.4"));
     assert!(folder().run("a.wgsl -f spvasm --set spirv.version=1.6").text().contains("1.6"));
+    for version in ["--glsl-version 430", "--set glsl.version=430"] {
+        assert!(
+            folder().run(&format!("a.wgsl -f glsl {version}")).text().starts_with("#version 430\n")
+        );
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Compute shaders, against values worked out from the specification.
 
-use crate::harness::Test;
+use crate::harness::{GLSL_WITH_COMPUTE, Test};
 
 /// Runs `body` once, with `input` to defeat constant folding, and compares `output`.
 #[track_caller]
@@ -12,6 +12,7 @@ pub fn check(declarations: &str, body: &str, input: &[i32], expected: &[i32]) {
         @compute @workgroup_size(1) fn main() {{ _ = input[0]; {body} }}"
     );
     let test = Test::new(source).buffer(0, 0, input).buffer(0, 1, &vec![-99; expected.len()]);
+    let test = test.and_glsl(GLSL_WITH_COMPUTE);
     test.dispatch([1, 1, 1], |out| assert_eq!(out.buffer::<i32>(0, 1), expected));
 }
 

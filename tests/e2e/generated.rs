@@ -2,6 +2,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use smalt::glsl::Version;
+
 use crate::generator::{generate, seeds};
 use crate::harness::{Route, Test};
 
@@ -43,4 +45,10 @@ fn spirv_gives_the_expected_results() {
 #[ignore = "needs Vulkan and DXC; run scripts/test"]
 fn hlsl_gives_the_expected_results() {
     run_seeds(Route::Hlsl, MISCOMPILED_BY_DXC);
+}
+
+#[test]
+#[ignore = "needs OpenGL; run scripts/test"]
+fn glsl_gives_the_expected_results() {
+    run_seeds(Route::Glsl(Version::Es310), &[]);
 }

@@ -1,4 +1,4 @@
-//! Tests that need tools: `spirv-val`, DXC and a Vulkan driver. `scripts/test` finds or installs
+//! Tests that need tools: `spirv-val`, DXC, Vulkan and OpenGL. `scripts/test` finds or installs
 //! those and runs them all. They share one binary, because linking `wgpu` is slow.
 
 mod bindings;
@@ -6,6 +6,7 @@ mod compute;
 mod generated;
 #[path = "../generator/mod.rs"]
 mod generator;
+mod glsl;
 mod harness;
 mod hlsl;
 mod memory;

@@ -1,5 +1,6 @@
 //! Render pipelines: inputs, interpolation, builtin values, `discard` and blending.
 
+use smalt::glsl::Version;
 use wgpu::TextureFormat;
 
 use crate::harness::{Draw, Image, Route, Test, assert_close};
@@ -55,7 +56,7 @@ fn vertex_attributes_and_indices_reach_the_fragment_shader() {
         instances: 7..8,
         ..Draw::default()
     };
-    pipeline("", source).draw(&draw, |out| {
+    pipeline("", source).and_glsl(Version::ALL).draw(&draw, |out| {
         assert_close(&out.target(0), &[0.25, 8.0, 0.0, 1.0].repeat(16), 1e-5);
         assert_eq!(out.target::<[i32; 4]>(1), [[-3, 3, 7, 0]; 16]);
     });
@@ -84,7 +85,7 @@ fn interpolation_is_perspective_linear_or_flat() {
         let inverse_w = 1.0 - weight + weight / 2.0;
         [weight / 2.0 / inverse_w, weight, 5.0, inverse_w]
     });
-    pipeline("", source).draw(&Draw::default(), |out| {
+    pipeline("", source).and_glsl(&[Version::V330, Version::V450]).draw(&Draw::default(), |out| {
         assert_close(&out.target(0), expected.as_flattened(), 1e-5);
     });
 }
@@ -105,10 +106,14 @@ fn fragments_know_their_place_facing_and_primitive() {
             return vec4(at.xyz, f32(is_front) + 10 * f32(primitive));
         }";
     let draw = Draw { vertices: 0..6, ..Draw::default() };
-    pipeline("enable primitive_index;", source).draw(&draw, |out| {
-        let expected = picture(|x, y| [x + 0.5, y + 0.5, 0.5, if x < 2.0 { 1.0 } else { 10.0 }]);
-        assert_eq!(out.target::<[f32; 4]>(0), expected);
-    });
+    pipeline("enable primitive_index;", source).and_glsl(&[Version::Es310, Version::V330]).draw(
+        &draw,
+        |out| {
+            let expected =
+                picture(|x, y| [x + 0.5, y + 0.5, 0.5, if x < 2.0 { 1.0 } else { 10.0 }]);
+            assert_eq!(out.target::<[f32; 4]>(0), expected);
+        },
+    );
 }
 
 #[test]
@@ -132,7 +137,7 @@ fn samples_have_their_own_index_position_and_mask() {
         }";
     let targets = vec![TextureFormat::Rgba8Unorm.into()];
     let draw = Draw { size: [1, 1], samples: 4, targets, ..Draw::default() };
-    pipeline("", source).buffer(0, 0, &[0f32; 16]).draw(&draw, |out| {
+    pipeline("", source).buffer(0, 0, &[0f32; 16]).and_glsl(&[Version::V430]).draw(&draw, |out| {
         // Vulkan's standard sample positions.
         let expected = [0.375, 0.875, 0.125, 0.625].map(|x| [x, 1.0, 1.0, 0.0]);
         assert_close(&out.buffer(0, 0), expected.as_flattened(), 1e-5);
@@ -176,7 +181,8 @@ fn a_discarded_fragment_leaves_a_retry_loop() {
         }}"
     );
     let test = Test::new(source).routes(&[Route::Spirv]).buffer(0, 0, &[0u32]);
-    test.draw(&Draw::default(), |out| assert_eq!(out.buffer::<u32>(0, 0), [4]));
+    test.and_glsl(&[Version::Es310])
+        .draw(&Draw::default(), |out| assert_eq!(out.buffer::<u32>(0, 0), [4]));
 }
 
 #[test]
@@ -189,9 +195,15 @@ fn clip_distances_cut_the_triangle() {
             return Clipped(at, array(1, at.x, 1, 1, at.y));
         }
         @fragment fn fragment() -> @location(0) vec4f { return vec4(1); }";
-    pipeline("enable clip_distances;", source).draw(&Draw::default(), |out| {
-        assert_eq!(out.target::<[f32; 4]>(0), picture(|x, y| [f32::from(x >= 2.0 && y < 2.0); 4]));
-    });
+    pipeline("enable clip_distances;", source).and_glsl(Version::ALL).draw(
+        &Draw::default(),
+        |out| {
+            assert_eq!(
+                out.target::<[f32; 4]>(0),
+                picture(|x, y| [f32::from(x >= 2.0 && y < 2.0); 4])
+            );
+        },
+    );
 }
 
 #[test]
@@ -208,6 +220,7 @@ fn fragments_write_depth() {
         );
         let draw = Draw { depth: Some(wgpu::CompareFunction::Less), ..Draw::default() };
         Test::new(source)
+            .and_glsl(Version::ALL)
             .draw(&draw, |out| assert_eq!(out.depth(), picture(|x, _| start + (x + 0.5) / 8.0)));
     }
 }
@@ -255,13 +268,13 @@ fn a_discarded_fragment_writes_nothing_more_but_still_helps() {
     let image = Image::new(TextureFormat::R32Uint, [4, 4, 1], &[0u32; 16]);
     let test =
         Test::new(source).buffer(0, 0, &[0u32; 32]).buffer(0, 1, &[0u32]).texture(0, 2, image);
-    test.draw(&Draw::default(), |out| {
+    test.and_glsl(&[Version::V450]).draw(&Draw::default(), |out| {
         let is_kept = |x: f32| x % 2.0 == 0.0;
         assert_eq!(out.buffer::<[u32; 2]>(0, 0), picture(|x, _| [1, 2 * u32::from(is_kept(x))]));
         assert_eq!(out.buffer::<u32>(0, 1), [8]);
         assert_eq!(out.texture::<u32>(0, 2), picture(|x, _| 3 * u32::from(is_kept(x))));
         // DXC's SPIR-V may end a discarded invocation, which Direct3D does not.
-        if out.route == Route::Spirv {
+        if out.route != Route::Hlsl {
             let color = |x, _| if is_kept(x) { [2.0 * x + 2.0, 3.0, 2.0, 1.0] } else { [0.0; 4] };
             assert_eq!(out.target::<[f32; 4]>(0), picture(color));
         }
@@ -288,7 +301,7 @@ fn derivatives_hold_after_a_function_returns_early() {
                 + fwidthFine(at.x) - fwidthCoarse(at.y);
         }}"
     );
-    Test::new(source).draw(&Draw::default(), |out| {
+    Test::new(source).and_glsl(&[Version::V450]).draw(&Draw::default(), |out| {
         let pixel = |x: f32, _| [(x + 1.0).powi(2), if x < 2.0 { 3.0 } else { 7.0 }, 2.0, 2.0];
         assert_eq!(out.target::<[f32; 4]>(0), picture(pixel));
     });
@@ -312,7 +325,7 @@ fn a_second_source_blends() {
     };
     let blend = Some(wgpu::BlendState { color: component, alpha: component });
     let targets = vec![wgpu::ColorTargetState { blend, ..TextureFormat::Rgba8Unorm.into() }];
-    Test::new(source).draw(
+    Test::new(source).and_glsl(Version::ALL).draw(
         &Draw { targets, clear: wgpu::Color::WHITE, ..Draw::default() },
         |out| {
             assert_eq!(out.target::<[u8; 4]>(0), [[102, 102, 153, 255]; 16]);
@@ -344,13 +357,16 @@ fn y_can_be_flipped() {
         }
         @fragment fn fragment(in: Varyings) -> @location(0) vec4f { return vec4(in.y); }";
     for (options, up) in [("{}", 1.0), (r#"{"flip_y": true}"#, -1.0)] {
-        pipeline("", source).options(options).draw(&Draw::default(), |out| {
-            assert_close(
-                &out.target(0),
-                picture(|_, y| [up * (0.75 - y / 2.0); 4]).as_flattened(),
-                1e-5,
-            );
-        });
+        pipeline("", source).options(options).and_glsl(Version::ALL).draw(
+            &Draw::default(),
+            |out| {
+                assert_close(
+                    &out.target(0),
+                    picture(|_, y| [up * (0.75 - y / 2.0); 4]).as_flattened(),
+                    1e-5,
+                );
+            },
+        );
     }
 }
 

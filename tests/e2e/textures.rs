@@ -3,9 +3,10 @@
 
 use std::fmt::Write;
 
+use smalt::glsl::Version;
 use wgpu::{TextureDimension, TextureFormat};
 
-use crate::harness::{Draw, Gpu, Image, Route, Test};
+use crate::harness::{Draw, GLSL_WITH_COMPUTE, Gpu, Image, Route, Test};
 use crate::render::COVER;
 
 const ALL_ROUTES: &[Route] = &[Route::Spirv, Route::Hlsl, Route::Wgpu];
@@ -264,7 +265,11 @@ impl Texture {
             ..Default::default()
         };
         evaluate(&declarations, cases, |test| {
-            let test = test.routes(routes).texture(0, 0, self.image());
+            let versions = match self.shape {
+                "cube_array" => &[Version::V430, Version::V450],
+                _ => GLSL_WITH_COMPUTE,
+            };
+            let test = test.routes(routes).and_glsl(versions).texture(0, 0, self.image());
             test.sampler(0, 1, Default::default()).sampler(0, 2, less)
         });
     }
@@ -292,7 +297,7 @@ fn integer_textures() {
     }
 }
 
-/// Direct3D itself gives zero for such a load, so only SPIR-V has clamps.
+/// Direct3D itself gives zero for such a load, so HLSL has no clamps.
 #[test]
 #[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
 fn loads_out_of_range_are_clamped() {
@@ -465,7 +470,7 @@ fn storage_textures() {
         expected[it.z() as usize * 16 * 8] =
             texel.map(|n| if it.class == "f32" { (n as f32).to_bits() } else { n });
         let test = Test::new(source).texture(0, 0, image.clone()).texture(0, 1, image);
-        test.dispatch([1, 1, 1], |out| {
+        test.and_glsl(GLSL_WITH_COMPUTE).dispatch([1, 1, 1], |out| {
             assert!(out.texture::<[u32; 4]>(0, 1) == expected, "{shape} {format}")
         });
     }
@@ -481,7 +486,8 @@ fn bgra_storage_is_declared_as_rgba_and_swapped() {
             textureStore(t, vec2(1, 0), vec4(textureLoad(t, vec2(0)).r, 0, 1, 0));
         }";
     let image = Image::new(TextureFormat::Rgba8Unorm, [2, 1, 1], &[[1u8, 2, 3, 4], [0; 4]]);
-    Test::new(source).routes(&[Route::Spirv]).texture(0, 0, image).dispatch([1, 1, 1], |out| {
+    let test = Test::new(source).routes(&[Route::Spirv]).and_glsl(&[Version::V430]);
+    test.texture(0, 0, image).dispatch([1, 1, 1], |out| {
         assert_eq!(out.texture::<[u8; 4]>(0, 0)[1], [255, 0, 3, 0]);
     });
 }

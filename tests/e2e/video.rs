@@ -71,6 +71,7 @@ fn check(
     let [plane0, plane1] = planes;
     // With no option, the new resources follow the last binding of the group.
     let test = Test::new(SOURCE)
+        .and_glsl(&[smalt::glsl::Version::Es310])
         .texture(0, 0, plane0)
         .sampler(0, 1, Default::default())
         .texture(0, 2, plane1)

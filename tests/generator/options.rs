@@ -85,6 +85,9 @@ fn other_values(rng: &mut Rng) -> Vec<(&'static str, Value)> {
         ("msl.fixed_sample_mask", number(rng)),
         ("msl.depth_range_offsets", json!([offset(rng), offset(rng)])),
         ("msl.vertex_pulling", json!([{"array_stride": offset(rng), "attributes": [attribute]}])),
+        ("glsl.version", json!(rng.choice(["300 es", "330", "430", "450"]))),
+        ("glsl.pass_buffer_sizes", json!(true)),
+        ("glsl.slots", json!([{"binding": point(rng), "index": number(rng)}])),
     ]
 }
 

@@ -1,6 +1,7 @@
 //! The library's public interface, and the text that its writers print.
 
 mod for_wgpu;
+mod glsl;
 mod hlsl;
 mod minify;
 mod module;

@@ -2,10 +2,11 @@
 
 use fastrand::Rng;
 use serde_json::json;
-use smalt::{Error, Module, Options, Request, Severity};
+use smalt::{Module, Options, Request};
 
 use crate::generator::options::any_options;
 use crate::generator::{generate, seeds};
+use crate::is_bug;
 
 /// What the generated programs lack, and most options are about.
 const RENDERING: &str = "
@@ -65,6 +66,9 @@ fn random_options_meet_no_bug() {
         if let Ok(printed) = &printed {
             Module::with_options(printed, &options).unwrap();
         }
+        if let Err(error) = module.to_glsl(request()) {
+            assert!(!is_bug(&error), "{error}");
+        }
         let (spirv, hlsl) = (module.to_spirv(request()), module.to_hlsl(request()));
         for outcome in [spirv.err(), hlsl.err(), module.to_msl(request()).err(), printed.err()] {
             match outcome {
@@ -75,8 +79,4 @@ fn random_options_meet_no_bug() {
         }
     }
     assert!(accepted > refused && refused > 0, "{accepted} accepted, {refused} refused");
-}
-
-fn is_bug(error: &Error) -> bool {
-    error.diagnostics().iter().any(|diagnostic| diagnostic.severity == Severity::Internal)
 }

@@ -133,6 +133,7 @@ fn entry(kind: ResourceKind, given: &Resource) -> Entry {
             let bound = Bound::Sampler(gpu.device.create_sampler(state));
             Entry { visibility: ShaderStages::NONE, ty, bound }
         }
+        (_, Resource::Image(image)) => texture(kind, image.upload(gpu)),
         (_, Resource::Texture(make)) => texture(kind, make(gpu)),
         _ => panic!("the test binds another kind of resource than {kind:?}"),
     }

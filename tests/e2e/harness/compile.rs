@@ -32,10 +32,7 @@ impl Test {
         let mut options = self.options.clone();
         options.hlsl.vulkan_attributes = true;
         let module = Module::with_options(&self.source, &options).unwrap();
-        let declared = module.reflect().entry_points;
-        let (position, chosen) = (declared.iter().enumerate().rev())
-            .filter(|(_, it)| it.stage == stage)
-            .max_by_key(|(_, it)| self.entry_points.contains(&it.name))?;
+        let (position, chosen) = self.entry_point_for(&module, stage)?;
 
         let overrides = self.overrides.iter().map(|(name, value)| (name.as_str(), *value));
         let request = Request::new().options(&options).overrides(overrides).reflect(true);
@@ -66,7 +63,19 @@ impl Test {
                 let code = Code::Wgsl(self.source.clone());
                 Compiled { code, interface: chosen.clone(), constants: None }
             }
+            Route::Glsl(_) => unreachable!("GLSL does not run on Vulkan"),
         })
+    }
+
+    /// The entry point that the test has picked for `stage`, and its position among them all.
+    pub(super) fn entry_point_for(
+        &self,
+        module: &Module,
+        stage: Stage,
+    ) -> Option<(usize, EntryPoint)> {
+        (module.reflect().entry_points.into_iter().enumerate().rev())
+            .filter(|(_, declared)| declared.stage == stage)
+            .max_by_key(|(_, declared)| self.entry_points.contains(&declared.name))
     }
 }
 

@@ -8,7 +8,7 @@ use wgpu::{TextureFormat, TextureUsages};
 
 use super::bindings::{Bindings, Counts};
 use super::compile::Compiled;
-use super::{Gpu, Outcome, Test};
+use super::{Gpu, Left, Outcome, Route, Test};
 
 /// One draw call. By default, three vertices into one 4 by 4 `rgba32float` target.
 #[derive(Clone)]
@@ -50,6 +50,10 @@ impl Test {
     /// Draws with the vertex and fragment shaders by each route, and gives each outcome to `check`.
     pub fn draw(&self, draw: &Draw, mut check: impl FnMut(&Outcome)) {
         for &route in &self.routes {
+            if let Route::Glsl(version) = route {
+                check(&Outcome { route, left: Left::OpenGl(self.draw_on_opengl(version, draw)) });
+                continue;
+            }
             let vertex = self.compile(route, Stage::Vertex).expect("there is a vertex shader");
             let fragment =
                 self.compile(route, Stage::Fragment).expect("there is a fragment shader");
@@ -64,7 +68,7 @@ impl Test {
                 pass.set_pipeline(&pipeline);
                 draw.record(&mut pass, &bindings);
             });
-            check(&Outcome { route, bindings, targets, depth });
+            check(&Outcome { route, left: Left::Vulkan { bindings, targets, depth } });
         }
     }
 }

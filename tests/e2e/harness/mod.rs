@@ -1,4 +1,4 @@
-//! Runs a shader on a Vulkan device, once through each of Smalt's targets.
+//! Runs a shader on a Vulkan device or on OpenGL, once through each of Smalt's targets.
 //!
 //! ```ignore
 //! Test::new(source).buffer(0, 0, &[0u32; 4]).dispatch([1, 1, 1], |out| {
@@ -14,17 +14,22 @@ mod compile;
 mod draw;
 mod gpu;
 mod image;
+pub mod opengl;
 pub mod tools;
 
 use std::collections::BTreeMap;
 
-use bytemuck::Pod;
+use bytemuck::{Pod, pod_collect_to_vec};
+use smalt::glsl::Version;
 use smalt::{BindingPoint, Options};
 
 use bindings::Bindings;
 pub use draw::Draw;
 pub use gpu::Gpu;
 pub use image::Image;
+
+/// The versions of GLSL that have compute shaders and storage resources.
+pub const GLSL_WITH_COMPUTE: &[Version] = &[Version::Es310, Version::V430, Version::V450];
 
 /// A way from WGSL to the device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,10 +40,13 @@ pub enum Route {
     Hlsl,
     /// wgpu's own compiler, as a second opinion. It sees no options.
     Wgpu,
+    /// Our GLSL, on OpenGL.
+    Glsl(Version),
 }
 
 enum Resource {
     Buffer(Vec<u8>),
+    Image(Image),
     Texture(Box<dyn Fn(&Gpu) -> wgpu::Texture>),
     Sampler(wgpu::SamplerDescriptor<'static>),
 }
@@ -106,13 +114,19 @@ impl Test {
         self
     }
 
+    /// Takes a route for each of these versions of GLSL too.
+    pub fn and_glsl(mut self, versions: &[Version]) -> Test {
+        self.routes.extend(versions.iter().copied().map(Route::Glsl));
+        self
+    }
+
     /// A uniform or storage buffer that starts out holding `data`.
     pub fn buffer<T: Pod>(self, group: u32, binding: u32, data: &[T]) -> Test {
         self.bind(group, binding, Resource::Buffer(bytemuck::cast_slice(data).to_vec()))
     }
 
     pub fn texture(self, group: u32, binding: u32, image: Image) -> Test {
-        self.texture_with(group, binding, move |gpu| image.upload(gpu))
+        self.bind(group, binding, Resource::Image(image))
     }
 
     /// A texture that `make` creates and fills, for those that only a render pass can fill.
@@ -144,6 +158,11 @@ impl Test {
     pub fn dispatch(&self, workgroups: [u32; 3], mut check: impl FnMut(&Outcome)) {
         let gpu = Gpu::get();
         for &route in &self.routes {
+            if let Route::Glsl(version) = route {
+                let left = Left::OpenGl(self.dispatch_on_opengl(version, workgroups));
+                check(&Outcome { route, left });
+                continue;
+            }
             let stage = self.compile(route, smalt::reflection::Stage::Compute);
             let stage = stage.expect("the module has a compute entry point");
             let counts = bindings::Counts { workgroups, ..Default::default() };
@@ -167,7 +186,8 @@ impl Test {
                 }
                 pass.dispatch_workgroups(workgroups[0], workgroups[1], workgroups[2]);
             });
-            check(&Outcome { route, bindings, targets: Vec::new(), depth: None });
+            let left = Left::Vulkan { bindings, targets: Vec::new(), depth: None };
+            check(&Outcome { route, left });
         }
     }
 
@@ -180,34 +200,53 @@ impl Test {
 /// What one run left behind.
 pub struct Outcome {
     pub route: Route,
-    bindings: Bindings,
-    targets: Vec<wgpu::Texture>,
-    depth: Option<wgpu::Texture>,
+    left: Left,
+}
+
+enum Left {
+    Vulkan { bindings: Bindings, targets: Vec<wgpu::Texture>, depth: Option<wgpu::Texture> },
+    OpenGl(opengl::Contents),
 }
 
 impl Outcome {
     pub fn buffer<T: Pod>(&self, group: u32, binding: u32) -> Vec<T> {
-        let buffer = &self.bindings.buffers[&BindingPoint { group, binding }];
-        bytemuck::pod_collect_to_vec(&Gpu::get().read_buffer(buffer))
+        let point = &BindingPoint { group, binding };
+        match &self.left {
+            Left::Vulkan { bindings, .. } => {
+                pod_collect_to_vec(&Gpu::get().read_buffer(&bindings.buffers[point]))
+            }
+            Left::OpenGl(contents) => pod_collect_to_vec(&contents.resources[point]),
+        }
     }
 
     /// The first mip level of a texture: rows from the top, layer after layer.
     pub fn texture<T: Pod>(&self, group: u32, binding: u32) -> Vec<T> {
-        texels(&self.bindings.textures[&BindingPoint { group, binding }])
+        let point = &BindingPoint { group, binding };
+        match &self.left {
+            Left::Vulkan { bindings, .. } => texels(&bindings.textures[point]),
+            Left::OpenGl(contents) => pod_collect_to_vec(&contents.resources[point]),
+        }
     }
 
     /// A colour target, resolved if it is multisampled: rows from the top.
     pub fn target<T: Pod>(&self, location: usize) -> Vec<T> {
-        texels(&self.targets[location])
+        match &self.left {
+            Left::Vulkan { targets, .. } => texels(&targets[location]),
+            Left::OpenGl(contents) => pod_collect_to_vec(&contents.targets[location]),
+        }
     }
 
     pub fn depth(&self) -> Vec<f32> {
-        texels(self.depth.as_ref().expect("the draw has a depth buffer"))
+        let depth = match &self.left {
+            Left::Vulkan { depth, .. } => depth.as_ref().map(texels),
+            Left::OpenGl(contents) => contents.depth.as_deref().map(pod_collect_to_vec),
+        };
+        depth.expect("the draw has a depth buffer")
     }
 }
 
 fn texels<T: Pod>(texture: &wgpu::Texture) -> Vec<T> {
-    bytemuck::pod_collect_to_vec(&Gpu::get().read_texture(texture))
+    pod_collect_to_vec(&Gpu::get().read_texture(texture))
 }
 
 /// Asserts that each number is within `tolerance` of the one expected.

@@ -162,3 +162,31 @@ fn unnormalized_coordinates_follow_vulkans_rules_through_calls() {
     let source = &with_samplers("@sampler_state(unnormalized, repeat, linear) var bad: sampler;");
     refuses!(bind(source, None, None), source, "clamp_to_edge");
 }
+
+#[test]
+fn a_texture_gets_a_variable_for_each_sampler() {
+    check!(
+        CombineSamplers,
+        "@group(0) @binding(0) var albedo: texture_2d<f32>;
+        @group(0) @binding(1) var shadow: texture_depth_2d;
+        @group(0) @binding(2) var linear: sampler;
+        @group(0) @binding(3) var less: sampler_comparison;
+        fn size() -> vec2u { return textureDimensions(shadow); }
+        fn f(uv: vec2f) -> vec4f {
+            let lit = textureSampleCompare(shadow, less, uv, textureSample(shadow, linear, uv));
+            return lit * textureSample(albedo, linear, uv) + textureLoad(albedo, size(), 0);
+        }"
+    );
+}
+
+#[test]
+fn textures_of_one_dimension_get_a_row() {
+    check!(
+        Widen1dTextures,
+        "@group(0) @binding(0) var ramp: texture_1d<f32>;
+        @group(0) @binding(1) var s: sampler;
+        @group(0) @binding(2) var written: texture_storage_1d<r32float, write>;
+        fn last(t: texture_1d<f32>) -> vec4f { return textureLoad(t, textureDimensions(t) - 1, 0); }
+        fn f(x: f32) { textureStore(written, 3, last(ramp) + textureSample(ramp, s, x)); }"
+    );
+}

@@ -4,9 +4,6 @@
 //! with such gaps is declared again for blocks. Lowering has split every access into scalars,
 //! vectors and matrices, so no value ever has that second type.
 
-use std::hash::{Hash, Hasher};
-
-use rustc_hash::FxHasher;
 use smalt_transforms::sem::{
     AddressSpace, BindingPoint, GlobalId, Struct, Symbol, Type, TypeId, index_of,
 };
@@ -45,7 +42,7 @@ pub(super) struct Layout {
     /// The struct with padding that stands for it, or for its innermost element.
     twin: Option<Symbol>,
     /// A hash of its declaration, with the declarations that this names.
-    fingerprint: u64,
+    fingerprint: u32,
 }
 
 /// The members of a struct, as a block holds them.
@@ -54,7 +51,7 @@ struct Members {
     placed: Vec<(Layout, Gap)>,
     align: u32,
     end: u32,
-    fingerprint: u64,
+    fingerprint: u32,
 }
 
 type Gap = std::ops::Range<u32>;
@@ -83,10 +80,10 @@ impl Printer<'_> {
             Some(members) => members.fingerprint,
             None => self.layout(ty, packing).fingerprint,
         };
-        let hash = hash_of((fingerprint, global.access.can_write()));
+        let hash = hash_of(&[fingerprint], global.access.name());
         let kind = if packing == Packing::Std140 { "Uniform" } else { "Storage" };
         let BindingPoint { group, binding } = point;
-        let name = self.new_global_name(&format!("{kind}_{group}_{binding}_{:08x}", hash as u32));
+        let name = self.new_global_name(&format!("{kind}_{group}_{binding}_{:08x}", hash));
         self.name(name);
         self.out.push(" ");
         self.out.open();
@@ -107,9 +104,13 @@ impl Printer<'_> {
 
     fn layout(&mut self, ty: TypeId, packing: Packing) -> Layout {
         let types = &self.module.types;
-        let kind = types.get(ty);
-        if !matches!(kind, Type::Array { .. } | Type::Struct(_)) {
-            let fingerprint = hash_of(kind);
+        let ty = match types.get(ty) {
+            Type::Atomic(scalar) => TypeId::of(scalar),
+            _ => ty,
+        };
+        if let Some(scalar) = ty.scalar() {
+            let (columns, rows) = ty.matrix_shape().unwrap_or((1, ty.width().unwrap_or(1)));
+            let fingerprint = hash_of(&[columns, rows], scalar.name());
             return Layout {
                 align: types.align_of(ty),
                 size: types.size_of(ty),
@@ -135,11 +136,15 @@ impl Printer<'_> {
             align: packing.composite_align(inner.align),
             size: self.module.types.size_of(ty),
             twin: inner.twin,
-            fingerprint: hash_of((inner.fingerprint, count)),
+            fingerprint: hash_of(&[inner.fingerprint, count.fixed().unwrap_or(0)], ""),
         };
         if self.as_wrapped_array(ty).is_some() {
             if let Some(twin) = inner.twin {
-                let name = self.new_type_name("PaddedRow");
+                let name = self.new_type_name(&format!(
+                    "Row{}_{}",
+                    count.fixed().unwrap_or(0),
+                    &self.namer[twin]
+                ));
                 self.declare(|printer| {
                     let (name, twin) = (&printer.namer[name], &printer.namer[twin]);
                     write!(printer.out, "struct {name} {{ {twin} items");
@@ -156,7 +161,8 @@ impl Printer<'_> {
     fn struct_layout(&mut self, ty: TypeId, definition: &Struct, packing: Packing) -> Layout {
         let members = self.members(ty, definition, packing);
         let align = packing.composite_align(members.align);
-        let size = self.module.types.size_of(ty).next_multiple_of(align);
+        let size = self.module.types.size_of(ty);
+        let size = size.checked_next_multiple_of(align).unwrap_or(size);
         let tail = gap(members.end, align, size);
         let mut layout = Layout { align, size, twin: None, fingerprint: members.fingerprint };
         let is_changed = |(layout, gap): &(Layout, Gap)| layout.twin.is_some() || !gap.is_empty();
@@ -172,18 +178,19 @@ impl Printer<'_> {
             });
             layout.twin = Some(name);
         }
-        Layout { fingerprint: hash_of((self.named(ty, layout), size)), ..layout }
+        Layout { fingerprint: self.named(ty, layout), ..layout }
     }
 
     /// The fingerprint of a type that is declared as a struct, with that struct's name.
-    fn named(&mut self, ty: TypeId, layout: Layout) -> u64 {
+    fn named(&mut self, ty: TypeId, layout: Layout) -> u32 {
         if layout.twin.is_none() {
-            // Spelling the type gives it a name.
+            // Spelling the type gives it a name; the text itself is not wanted here.
             let start = self.out.interrupt();
             self.element_type(ty);
             self.out.move_since(start, &mut Default::default());
         }
-        hash_of((layout.fingerprint, self.text_of(layout.twin.or(self.type_names[ty.index()]))))
+        let name = self.text_of(layout.twin.or(self.type_names[ty.index()]));
+        hash_of(&[layout.fingerprint, layout.size], name)
     }
 
     fn members(&mut self, ty: TypeId, definition: &Struct, packing: Packing) -> Members {
@@ -194,12 +201,10 @@ impl Printer<'_> {
             members.placed.push((layout, gap(members.end, layout.align, member.offset)));
             members.align = members.align.max(layout.align);
             members.end = member.offset.saturating_add(layout.size);
-            members.fingerprint = hash_of((
-                members.fingerprint,
-                layout.fingerprint,
-                member.offset,
+            members.fingerprint = hash_of(
+                &[members.fingerprint, layout.fingerprint, member.offset],
                 &self.namer[name],
-            ));
+            );
         }
         members
     }
@@ -269,8 +274,8 @@ fn gap(end: u32, align: u32, wanted: u32) -> Gap {
     if end.checked_next_multiple_of(align) == Some(wanted) { 0..0 } else { end..wanted }
 }
 
-fn hash_of(value: impl Hash) -> u64 {
-    let mut hasher = FxHasher::default();
-    value.hash(&mut hasher);
-    hasher.finish()
+/// FNV-1a. A library's hash could change with its version or the platform, and names with it.
+fn hash_of(numbers: &[u32], name: &str) -> u32 {
+    let bytes = numbers.iter().flat_map(|number| number.to_le_bytes()).chain(name.bytes());
+    bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }

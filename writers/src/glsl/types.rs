@@ -115,7 +115,7 @@ impl Printer<'_> {
     /// Writes the name of the struct around an array, which is declared on first use.
     fn wrapper_name(&mut self, ty: TypeId, element: TypeId, count: Count) {
         if self.type_names[ty.index()].is_none() {
-            let name = self.new_type_name("Row");
+            let name = self.new_type_name(&self.row_hint(element, count));
             self.type_names[ty.index()] = Some(name);
             self.declare(|printer| {
                 printer.out.push("struct ");
@@ -128,6 +128,16 @@ impl Printer<'_> {
             });
         }
         self.name(self.type_names[ty.index()]);
+    }
+
+    /// A name that does not depend on the order of use, so that two stages declare a block alike.
+    fn row_hint(&self, element: TypeId, count: Count) -> String {
+        let innermost = self.innermost(element);
+        let noun = match self.module.types.as_struct(innermost) {
+            Some(definition) => &self.module.names[definition.name],
+            None => innermost.scalar().map_or("", Scalar::name),
+        };
+        format!("Row{}_{noun}", count.fixed().unwrap_or(0))
     }
 
     /// A name for a struct that the module does not have.
