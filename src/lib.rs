@@ -1,5 +1,5 @@
 //! Smalt checks WGSL, the shading language of WebGPU, and translates it to SPIR-V for Vulkan, to
-//! HLSL for Direct3D 12 and to MSL for Metal.
+//! HLSL for Direct3D 12, to MSL for Metal and to GLSL for OpenGL.
 //!
 //! One call serves the simple case:
 //!

@@ -366,13 +366,13 @@ fn names_that_glsl_reserves_compile_in_every_version() {
     let source = "
         struct vec4_ { length: f32, sample: f32, sin: f32, a__b: f32, GL_ES: f32 }
         struct result { @location(0) gl_FragColor: vec4f }
-        @group(0) @binding(0) var<uniform> uniform: vec4_;
+        @group(0) @binding(0) var<uniform> invariant: vec4_;
         @group(0) @binding(1) var<uniform> value: f32;
         const dmat2x3 = 1.5;
         var<private> größe: array<array<f32, 99>, 2>;
         fn texture(sampler2DShadow: f32, _webgl_x: f32) -> f32 { return sampler2DShadow % _webgl_x; }
         @fragment fn main(@location(0) in: f32, @location(1) location_0: f32) -> result {
-            let Row = uniform.length + uniform.sample + uniform.sin + uniform.a__b + uniform.GL_ES;
+            let Row = invariant.length + invariant.sample + invariant.sin + invariant.a__b + invariant.GL_ES;
             größe[1][i32(in)] = value;
             return result(vec4(texture(Row, dmat2x3), größe[1][2], in, location_0));
         }";
