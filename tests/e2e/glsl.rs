@@ -296,11 +296,14 @@ fn every_uniform_layout_is_read_right() {
 fn what_old_versions_lack_is_written_out() {
     let declarations = "
         @group(0) @binding(0) var<uniform> inputs: array<vec4u, 16>;
+        struct Both { count: u32, list: array<u32, 70> }
         var<private> table: array<array<array<u32, 40>, 2>, 3>;
         fn through_arrays(bits: vec4u) -> vec4u {
             const fixed = array(array(1u, 2), array(3u, 4));
             var own: array<array<u32, 40>, 2>;
-            own[bits.x % 2][39] = bits.y;
+            var both: array<Both, 2>;
+            for (var turn: array<u32, 70>; turn[69] < 2; turn[69]++) { both[1].list[turn[69]] += 3; }
+            own[bits.x % 2][39] = bits.y + both[bits.w % 2].list[bits.z % 3] + both[0].count;
             table[bits.z % 3] = own;
             let built = array(fixed[bits.x % 2], array(bits.w, 7), array<u32, 2>());
             return vec4(table[1][1][39], table[2][0][3], built[bits.y % 3][0], fixed[1][bits.z % 2]);

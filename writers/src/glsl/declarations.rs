@@ -61,7 +61,7 @@ impl Printer<'_> {
         self.out.push(";\n");
     }
 
-    /// Whether a variable's first value comes from a function, which no initializer may call.
+    /// Whether a variable gets its first value from statements, in place of an initializer.
     pub(super) fn is_zeroed_in_main(&self, id: GlobalId) -> bool {
         let global = &self.module.globals[id];
         global.space == AddressSpace::Private

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smalt_transforms::kit::CallEffects;
 use smalt_transforms::sem::{
     BinaryOp, Builtin, ConstId, EntryPoint, ExprId, Exprs, Function, FunctionId, GlobalId, Literal,
-    Module, Stage, Stmt, StmtId, Symbol, TypeId, UnaryOp,
+    Module, Stage, Stmt, StmtId, Symbol, TypeId, UnaryOp, index_of,
 };
 
 use super::blocks::{Layout, Packing};
@@ -33,7 +33,8 @@ pub(super) struct GlslDialect<'m> {
     /// How each struct and array is declared in a block.
     pub layouts: FxHashMap<(TypeId, Packing), Layout>,
     pub zero_constants: FxHashMap<TypeId, Symbol>,
-    pub zero_functions: FxHashMap<TypeId, Symbol>,
+    /// The initializer of the last loop, which must stay one statement.
+    loop_initializer: Option<StmtId>,
     /// The function that compares with a layer of a depth array, for each texel offset.
     pub offset_comparisons: FxHashMap<ConstId, Symbol>,
     /// Which pointers are written through. It is worked out for the first that is declared.
@@ -56,7 +57,7 @@ impl<'m> GlslDialect<'m> {
             },
             layouts: FxHashMap::default(),
             zero_constants: FxHashMap::default(),
-            zero_functions: FxHashMap::default(),
+            loop_initializer: None,
             offset_comparisons: FxHashMap::default(),
             calls: OnceCell::new(),
         }
@@ -170,11 +171,13 @@ impl<'m> Dialect<'m> for GlslDialect<'m> {
                 printer.compare_exchange(function, local, args);
             }
             Stmt::Var { local, initializer }
-                if printer.is_large_zero(function.locals[local].ty, exprs, initializer) =>
+                if printer.is_large_zero(function.locals[local].ty, exprs, initializer)
+                    && printer.dialect.loop_initializer != Some(id) =>
             {
                 printer.declare_local(function, local);
-                printer.out.push(" = ");
-                printer.computed_zero(function.locals[local].ty);
+                printer.out.push(";");
+                printer
+                    .zero_in_place(printer.local_names[index_of(local)], function.locals[local].ty);
             }
             // SequenceExpressions has left only targets that are harmless to repeat.
             Stmt::Update { current, op, value } if expr::is_boolean(exprs.ty(current)) => {
@@ -183,6 +186,12 @@ impl<'m> Dialect<'m> for GlslDialect<'m> {
                 printer.binary(exprs, op, [current, value]);
             }
             _ => printer.simple_statement_in_c(function, id),
+        }
+    }
+
+    fn loop_attributes(printer: &mut Printer<'m>, function: &Function, id: StmtId) {
+        if let Stmt::Loop(parts) = function.stmts[id] {
+            printer.dialect.loop_initializer = function.stmts.first(parts.initializer);
         }
     }
 }

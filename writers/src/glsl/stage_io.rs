@@ -58,10 +58,7 @@ impl<'m> Printer<'m> {
         self.out.open();
         for (id, global) in module.globals.iter() {
             if self.is_used(id) && self.is_zeroed_in_main(id) {
-                self.out.line();
-                self.global(id);
-                self.out.push(" = ");
-                self.computed_zero(global.ty);
+                self.zero_in_place(self.global_names[index_of(id)], global.ty);
                 self.out.push(";");
             }
         }

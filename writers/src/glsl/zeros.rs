@@ -4,8 +4,18 @@ use smalt_transforms::sem::{ExprId, Exprs, Literal, Symbol, Type, TypeId};
 
 use super::dialect::Printer;
 
-/// A variable of more bytes than this is zeroed by a function, which has a loop for each array.
-const LARGEST_CONSTANT: u32 = 256;
+/// A variable of more bytes than this is zeroed in place, with a loop for each array. Drivers take
+/// very long to compile a copy of a large array.
+const LARGEST_COPIED: u32 = 256;
+
+/// No variable is zeroed by more statements than this.
+const MOST_STATEMENTS: usize = 64;
+
+/// A part of a variable, and the headers of the loops whose counters it names.
+struct Place {
+    loops: String,
+    path: String,
+}
 
 impl Printer<'_> {
     /// Writes the zero of a composite type as a constant expression.
@@ -21,93 +31,73 @@ impl Printer<'_> {
         self.name(name);
     }
 
-    /// Whether a variable starts at zero, and is too large to spell that out.
+    /// Whether a variable starts at zero, and is too large to copy that from a constant.
     #[inline]
     pub(super) fn is_large_zero(&self, ty: TypeId, exprs: &Exprs, value: Option<ExprId>) -> bool {
         let is_zero =
             |value| exprs.constant(value).is_some_and(|id| self.module.constants.is_zero(id));
-        self.module.types.size_of(ty) > LARGEST_CONSTANT && value.is_none_or(is_zero)
+        self.module.types.size_of(ty) > LARGEST_COPIED && value.is_none_or(is_zero)
     }
 
-    /// Writes the zero of any type, in text that does not grow with its arrays.
-    pub(super) fn computed_zero(&mut self, ty: TypeId) {
-        if self.module.types.size_of(ty) <= LARGEST_CONSTANT {
-            return self.zero(ty);
+    /// Writes the statements that zero a variable, without the last semicolon.
+    pub(super) fn zero_in_place(&mut self, variable: Option<Symbol>, ty: TypeId) {
+        let place = Place { loops: String::new(), path: self.text_of(variable).to_owned() };
+        self.zero_place(&place, ty, MOST_STATEMENTS);
+    }
+
+    fn zero_place(&mut self, Place { loops, path }: &Place, ty: TypeId, most_statements: usize) {
+        let types = &self.module.types;
+        let is_large = types.size_of(ty) > LARGEST_COPIED;
+        match types.get(ty) {
+            Type::Array { element, count } if is_large => {
+                let count = count.fixed().expect("a value has a fixed size");
+                let items = if self.as_wrapped_array(ty).is_some() { ".items" } else { "" };
+                let scope = self.namer.enter();
+                let counter = self.new_local_name("i");
+                let i = &self.namer[counter];
+                let loops = format!("{loops}for (int {i} = 0; {i} < {count}; {i}++) ");
+                let place = Place { loops, path: format!("{path}{items}[{i}]") };
+                self.zero_place(&place, element, most_statements);
+                self.namer.leave(scope);
+            }
+            Type::Struct(id) if is_large && types[id].members.len() <= most_statements => {
+                let members = &types[id].members;
+                for (member, index) in members.iter().zip(0..) {
+                    if index > 0 {
+                        self.out.push(";");
+                    }
+                    let name = self.member_name(ty, index);
+                    let path = format!("{path}.{}", &self.namer[name]);
+                    let place = Place { loops: loops.clone(), path };
+                    self.zero_place(&place, member.ty, most_statements / members.len());
+                }
+            }
+            _ => {
+                self.out.line();
+                write!(self.out, "{loops}{path} = ");
+                self.zero(ty);
+            }
         }
-        let known = self.dialect.zero_functions.get(&ty).copied();
-        let name = known.unwrap_or_else(|| self.declare_zero_function(ty));
-        self.name(name);
-        self.out.push("()");
     }
 
     fn declare_zero_constant(&mut self, ty: TypeId) -> Symbol {
-        let name = self.zero_name("zero_", ty);
+        let module = self.module;
+        let definition = module.types.as_struct(ty);
+        let noun = definition.map_or("array", |definition| &module.names[definition.name]);
+        let name = self.new_global_name(&["zero_", noun].concat());
         self.dialect.zero_constants.insert(ty, name);
         self.declare(|printer| {
             printer.out.push("const ");
             printer.declarator(ty, name);
             printer.out.push(" = ");
-            printer.construct_from(ty, Self::zero);
-            printer.out.push(";");
-        });
-        name
-    }
-
-    fn declare_zero_function(&mut self, ty: TypeId) -> Symbol {
-        let name = self.zero_name("zeroed_", ty);
-        self.dialect.zero_functions.insert(ty, name);
-        self.declare(|printer| {
-            printer.ty(ty);
-            printer.out.push(" ");
-            printer.name(name);
-            printer.out.push("() ");
-            printer.out.open();
-            printer.out.line();
-            match printer.module.types.get(ty) {
-                Type::Array { element, .. } => printer.return_zeroed_array(ty, element),
-                _ => {
-                    printer.out.push("return ");
-                    printer.construct_from(ty, Self::computed_zero);
-                }
+            let end = printer.open_constructor(ty);
+            for index in 0..module.types.part_count(ty).expect("a value has a fixed size") {
+                printer.out.separate(index as usize);
+                printer.zero(module.types.part(ty, index).expect("the index is in range"));
             }
+            printer.out.push(end);
             printer.out.push(";");
-            printer.out.close();
         });
         name
-    }
-
-    fn return_zeroed_array(&mut self, ty: TypeId, element: TypeId) {
-        let scope = self.namer.enter();
-        let [array, index] = ["array", "i"].map(|hint| self.new_local_name(hint));
-        let count = self.module.types.part_count(ty).expect("a value has a fixed size");
-        let items = if self.as_wrapped_array(ty).is_some() { ".items" } else { "" };
-        self.declarator(ty, array);
-        self.out.push(";");
-        self.out.line();
-        let (name, i) = (&self.namer[array], &self.namer[index]);
-        write!(self.out, "for (int {i} = 0; {i} < {count}; {i}++) {name}{items}[{i}] = ");
-        self.computed_zero(element);
-        self.out.push(";");
-        self.out.line();
-        self.out.push("return ");
-        self.name(array);
-        self.namer.leave(scope);
-    }
-
-    /// Writes a constructor with what `part` writes for the type of each part.
-    fn construct_from(&mut self, ty: TypeId, part: fn(&mut Self, TypeId)) {
-        let types = &self.module.types;
-        let end = self.open_constructor(ty);
-        for index in 0..types.part_count(ty).expect("a value has a fixed size") {
-            self.out.separate(index as usize);
-            part(self, types.part(ty, index).expect("the index is in range"));
-        }
-        self.out.push(end);
-    }
-
-    fn zero_name(&mut self, prefix: &str, ty: TypeId) -> Symbol {
-        let definition = self.module.types.as_struct(ty);
-        let noun = definition.map_or("array", |definition| &self.module.names[definition.name]);
-        self.new_global_name(&[prefix, noun].concat())
     }
 }

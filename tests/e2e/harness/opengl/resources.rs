@@ -50,6 +50,12 @@ impl Program {
                 self.fill(test, constants, first_instance);
             }
         }
+        // A test may read back a buffer that the code has no slot for.
+        for (&point, resource) in &test.resources {
+            if let Resource::Buffer(bytes) = resource {
+                bound.buffers.entry(point).or_insert_with(|| (buffer(bytes), bytes.len()));
+            }
+        }
         bound
     }
 
