@@ -40,9 +40,9 @@ fn main() -> rival::Outcome<()> {
         let ours = Kernel::new(smalt::to_spirv(source, smalt::Request::new())?.code, workgroups);
         let theirs = Kernel::new(rival::check(source)?.to_spirv(true)?, workgroups);
         let [our_time, their_time] =
-            measure::seconds([&|| ours.run(), &|| theirs.run()]).map(|it| it * 1e3);
+            measure::seconds([&|| ours.run(), &|| theirs.run()]).map(|seconds| seconds * 1e3);
         let [our_output, their_output] =
-            [ours, theirs].map(|it| Gpu::get().read_buffer(&it.output));
+            [ours, theirs].map(|kernel| Gpu::get().read_buffer(&kernel.output));
         assert!(our_output == their_output, "the two compilers' kernels disagree");
         println!("{name:16} {our_time:8.2} {their_time:8.2} {:6.2}", our_time / their_time);
     }

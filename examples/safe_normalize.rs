@@ -28,7 +28,8 @@ impl Transform for SafeNormalize {
             module,
             |_, function| function.may_call(Builtin::Normalize),
             |editor| {
-                for call in editor.find(|it, id| it.called_builtin(id) == Some(Builtin::Normalize))
+                for call in
+                    editor.find(|editor, id| editor.called_builtin(id) == Some(Builtin::Normalize))
                 {
                     let ty = editor.ty(call);
                     let helper = helpers.get(editor.module, ty, |module| {

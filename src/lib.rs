@@ -30,6 +30,7 @@ pub mod bindings;
 pub mod build;
 mod module;
 mod output;
+pub mod pipeline;
 mod project;
 pub mod reflection;
 mod report;
@@ -100,4 +101,29 @@ pub mod glsl {
 /// What only WGSL output has.
 pub mod wgsl {
     pub use smalt_writers::options::wgsl::*;
+}
+
+/// The manual's Rust, compiled and run with the other doctests.
+#[cfg(all(doctest, feature = "cli"))]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+
+    #[doc = include_str!("../docs/bindings.md")]
+    struct Bindings;
+
+    #[doc = include_str!("../docs/hosting.md")]
+    struct Hosting;
+
+    #[doc = include_str!("../docs/library.md")]
+    struct Library;
+
+    #[doc = include_str!("../docs/transforms.md")]
+    struct Transforms;
+
+    #[doc = include_str!("../docs/wesl.md")]
+    struct Wesl;
+
+    #[doc = include_str!("../docs/writing-a-transform.md")]
+    struct WritingATransform;
 }

@@ -95,6 +95,22 @@ impl<'a> Request<'a> {
         self
     }
 
+    /// The same request as one stage of a pipeline, which has its own options.
+    pub(crate) fn for_stage<'b>(
+        self,
+        entry_point: &'b str,
+        other_stage: Option<(&'b sem::Module, &'b str)>,
+        options: &'b Options,
+    ) -> Request<'b>
+    where
+        'a: 'b,
+    {
+        let Request { overrides, reflect, transforms, observer, .. } = self;
+        let observer = observer.map(|observer| observer as &mut dyn Observer);
+        let entry_point = Some(entry_point);
+        Request { entry_point, overrides, options, reflect, transforms, other_stage, observer }
+    }
+
     /// Tells `observer` of each transform as it finishes.
     pub fn observer(self, observer: &'a mut dyn Observer) -> Self {
         Request { observer: Some(observer), ..self }

@@ -108,8 +108,11 @@ impl<'a> Checked<'a> {
             let constants = request.reflect.then(|| describe_constants(&module, &constants));
             let constants = constants.transpose()?.unwrap_or_default();
             let mut prepared = writers::prepare(module, &settled, request.observer)?;
+            // A YCbCr image may share its binding with its sampler.
+            let has_classes = target.binding_rules().has_register_classes
+                || prepared.external_textures.iter().any(|planes| planes.is_ycbcr);
             for transform in request.transforms {
-                transform(&mut prepared.pipeline, target.binding_rules().has_register_classes)?;
+                transform(&mut prepared.pipeline, has_classes)?;
             }
             let description =
                 declared.map(|declared| Description::start(&prepared, &declared, constants));

@@ -74,7 +74,7 @@ fn main() -> Outcome<()> {
     if let Some(path) = arguments.chart {
         let [spirv, hlsl] = &charted[..] else { return Err("the chart needs both targets".into()) };
         let row = |(name, first): &(String, f64)| {
-            Some((name.clone(), [*first, hlsl.iter().find(|it| it.0 == *name)?.1]))
+            Some((name.clone(), [*first, hlsl.iter().find(|row| row.0 == *name)?.1]))
         };
         std::fs::write(path, chart::svg(&spirv.iter().filter_map(row).collect::<Vec<_>>()))?;
     }
@@ -188,10 +188,13 @@ fn print_speeds(table: Table, shaders: &[Shader]) -> Vec<(String, f64)> {
                 continue;
             }
         };
-        let speeds = measure::seconds([&ours, &theirs]).map(|it| source.len() as f64 / it / 1e6);
+        let speeds =
+            measure::seconds([&ours, &theirs]).map(|time| source.len() as f64 / time / 1e6);
         let heaps = [measure::heap(&ours), measure::heap(&theirs)];
-        let (counts, peaks) =
-            (heaps.each_ref().map(|it| it.allocations), heaps.each_ref().map(|it| it.peak / 1e3));
+        let (counts, peaks) = (
+            heaps.each_ref().map(|heap| heap.allocations),
+            heaps.each_ref().map(|heap| heap.peak / 1e3),
+        );
         print!("{name:40} {:7.1}", source.len() as f64 / 1e3);
         for (([ours, theirs], digits), column) in
             [(speeds, 1), (counts, 0), (peaks, 0)].into_iter().zip(&mut columns)
@@ -215,7 +218,8 @@ fn print_sizes(shaders: &[Shader]) {
     let mut ratios = Vec::new();
     for Shader { name, source } in shaders {
         let ours = smalt::to_spirv(source.as_str(), Request::new().options(&options));
-        let (Ok(ours), Ok(theirs)) = (ours, rival::check(source).and_then(|it| it.to_spirv(false)))
+        let (Ok(ours), Ok(theirs)) =
+            (ours, rival::check(source).and_then(|checked| checked.to_spirv(false)))
         else {
             println!("{name:40} left out: a compiler refuses it");
             continue;

@@ -85,9 +85,9 @@ pub fn seconds<const N: usize>(jobs: [&dyn Fn(); N]) -> [f64; N] {
             }
         }
     }
-    best.map(|it| it.as_secs_f64())
+    best.map(|time| time.as_secs_f64())
 }
 
 pub fn geometric_mean(values: &[f64]) -> f64 {
-    (values.iter().map(|it| it.ln()).sum::<f64>() / values.len() as f64).exp()
+    (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }

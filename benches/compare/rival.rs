@@ -29,7 +29,7 @@ impl Checked {
     }
 
     pub fn entry_point_to_spirv(&self, name: &str, overrides: &[(&str, f64)]) -> Outcome<Vec<u32>> {
-        let entry_point = self.module.entry_points.iter().find(|it| it.name == name);
+        let entry_point = self.module.entry_points.iter().find(|candidate| candidate.name == name);
         let shader_stage = entry_point.ok_or("no such entry point")?.stage;
         let values = overrides.iter().map(|&(key, value)| (key.to_owned(), value)).collect();
         let (module, info) =

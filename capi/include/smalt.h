@@ -198,6 +198,14 @@ const char *smalt_result_entry_point(const struct SmaltResult *result, size_t in
 // `result` must not have been freed.
 const char *smalt_result_reflection(const struct SmaltResult *result);
 
+// What the output needs of the compiler, the device and the pipeline, as JSON, or NULL if the call
+// was no translation.
+//
+// # Safety
+//
+// `result` must not have been freed.
+const char *smalt_result_requirements(const struct SmaltResult *result);
+
 // For HLSL, JSON with `shader_model`, `uses_16bit_types` and `constants`; otherwise NULL.
 //
 // # Safety

@@ -54,6 +54,7 @@ pub struct SmaltResult {
     text: Option<CString>,
     entry_points: Vec<CString>,
     reflection: Option<CString>,
+    requirements: Option<CString>,
     hlsl_requirements: Option<CString>,
     msl_interface: Option<CString>,
     glsl_requirements: Option<CString>,
@@ -68,7 +69,8 @@ impl SmaltResult {
     /// All of `output` but its code.
     pub(crate) fn of<Code>(output: &Output<Code>) -> SmaltResult {
         let entry_points = output.entry_points.iter().cloned().map(c_string).collect();
-        SmaltResult { entry_points, ..SmaltResult::new(true, &output.warnings) }
+        let requirements = serde_json::to_string(&output.requirements).ok().map(c_string);
+        SmaltResult { entry_points, requirements, ..SmaltResult::new(true, &output.warnings) }
             .with_reflection(output.reflection.as_ref())
     }
 
@@ -223,6 +225,17 @@ pub unsafe extern "C" fn smalt_result_entry_point(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn smalt_result_reflection(result: *const SmaltResult) -> *const c_char {
     unsafe { string(result, |result| result.reflection.as_ref()) }
+}
+
+/// What the output needs of the compiler, the device and the pipeline, as JSON, or NULL if the call
+/// was no translation.
+///
+/// # Safety
+///
+/// `result` must not have been freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn smalt_result_requirements(result: *const SmaltResult) -> *const c_char {
+    unsafe { string(result, |result| result.requirements.as_ref()) }
 }
 
 /// For HLSL, JSON with `shader_model`, `uses_16bit_types` and `constants`; otherwise NULL.

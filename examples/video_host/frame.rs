@@ -32,5 +32,5 @@ fn encode(x: u32, y: u32) -> [u8; 3] {
     };
     let luma = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
     let (cb, cr) = ((blue - luma) / 1.8556, (red - luma) / 1.5748);
-    [16.0 + 219.0 * luma, 128.0 + 224.0 * cb, 128.0 + 224.0 * cr].map(|it| it.round() as u8)
+    [16.0 + 219.0 * luma, 128.0 + 224.0 * cb, 128.0 + 224.0 * cr].map(|code| code.round() as u8)
 }

@@ -61,10 +61,11 @@ fn pipeline(
     reflection: &Reflection,
     layout: &wgpu::BindGroupLayout,
 ) -> wgpu::RenderPipeline {
-    let entry_points = reflection.entry_points.iter().map(|it| wgpu::PassthroughShaderEntryPoint {
-        name: it.name.as_str().into(),
-        workgroup_size: it.workgroup_size.unwrap_or_default().into(),
-    });
+    let entry_points =
+        reflection.entry_points.iter().map(|stage| wgpu::PassthroughShaderEntryPoint {
+            name: stage.name.as_str().into(),
+            workgroup_size: stage.workgroup_size.unwrap_or_default().into(),
+        });
     let descriptor = wgpu::ShaderModuleDescriptorPassthrough {
         spirv: Some(words.into()),
         entry_points: entry_points.collect(),
@@ -72,8 +73,13 @@ fn pipeline(
     };
     // SAFETY: Smalt has checked the shader and clamped its accesses, and the layout is its own.
     let module = unsafe { device.create_shader_module_passthrough(descriptor) };
-    let name =
-        |stage| reflection.entry_points.iter().find(|it| it.stage == stage).map(|it| &*it.name);
+    let name = |stage| {
+        reflection
+            .entry_points
+            .iter()
+            .find(|entry_point| entry_point.stage == stage)
+            .map(|entry_point| &*entry_point.name)
+    };
 
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,

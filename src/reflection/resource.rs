@@ -42,6 +42,8 @@ pub enum Role {
     Plane0,
     /// The chroma plane.
     Plane1,
+    /// The fixed sampler of a YCbCr image.
+    Sampler,
     /// The uniform buffer that says how to convert them.
     Params,
 }

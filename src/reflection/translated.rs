@@ -26,7 +26,8 @@ impl Description {
         let mut parts = HashMap::new();
         for planes in &prepared.external_textures {
             parts.insert(planes.plane0, (Role::Plane0, planes.plane0));
-            parts.insert(planes.plane1, (Role::Plane1, planes.plane0));
+            let second = if planes.is_ycbcr { Role::Sampler } else { Role::Plane1 };
+            parts.insert(planes.plane1, (second, planes.plane0));
             parts.insert(planes.params, (Role::Params, planes.plane0));
         }
         let described = describe(prepared.pipeline.module(), None, &|id, resource| {

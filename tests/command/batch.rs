@@ -44,7 +44,7 @@ fn a_bad_job_costs_that_job_alone() {
     let jobs: [(&[u8], &str); 10] = [
         (b"{", "bad job"),
         (b"\xff\xfe", "not UTF-8"),
-        (br#"{"id": 3, "source": "", "target": "glsl"}"#, "at `target`"),
+        (br#"{"id": 3, "source": "", "target": "cobol"}"#, "at `target`"),
         (br#"{"source": "", "target": "check", "entrypoint": "f"}"#, "`entrypoint`"),
         (br#"{"source": "", "target": "check", "options": {"hlsl": {"x": 1}}}"#, "`hlsl.x`"),
         (br#"{"source": "", "target": "check", "overrides": {"n": "1"}}"#, "not a number"),
@@ -79,4 +79,20 @@ fn a_reply_comes_before_the_input_ends() {
 #[test]
 fn a_byte_order_mark_in_the_source_is_an_error() {
     assert_eq!(reply(json!({"source": "\u{feff}", "target": "check"}))["ok"], false);
+}
+
+#[test]
+fn a_pipeline_gives_both_stages() {
+    let job = json!({
+        "source": "@vertex fn corner() -> @builtin(position) vec4f { return vec4f(1); }",
+        "target": "hlsl",
+        "pipeline": {"topology": "line-list"},
+        "fragment": {
+            "source": "override red: f32; @fragment fn paint() -> @location(0) f32 { return red; }",
+            "overrides": {"red": 0.25},
+        },
+    });
+    let stages = reply(job);
+    assert_eq!(stages["entry_point"], "corner");
+    assert!(stages["fragment"]["text"].as_str().unwrap().contains("0.25f"), "{stages}");
 }

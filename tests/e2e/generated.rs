@@ -7,8 +7,8 @@ use smalt::glsl::Version;
 use crate::generator::{generate, seeds};
 use crate::harness::{Route, Test};
 
-/// The seeds below 200 that DXC's SPIR-V back end gets wrong: it makes invalid SPIR-V of the first,
-/// and misfolds vectors with zeroed parts in the others. Before you add one, run its DXIL as
+/// The seeds below 200 that DXC's SPIR-V back end gets wrong: it misfolds vectors with zeroed parts,
+/// or makes invalid SPIR-V. Before you add one, run its DXIL as
 /// docs/conformance.md describes, to show that the HLSL is right.
 const MISCOMPILED_BY_DXC: &[u64] = &[75, 77, 95, 173];
 
@@ -19,7 +19,7 @@ fn run_seeds(route: Route, excluded: &[u64]) {
         let test = Test::new(&program.source).options(&program.options.to_string());
         let test = buffers.fold(test, |test, (binding, words)| test.buffer(0, binding, words));
         let run = || {
-            // DXC's DXIL optimiser fails on a few of these, as docs/targets.md shows.
+            // The conformance run executes their DXIL.
             test.routes(&[route]).without_dxil().dispatch([1, 1, 1], |out| {
                 for (binding, expected) in (0..).zip(&program.after) {
                     assert_eq!(&out.buffer::<u32>(0, binding), expected, "binding {binding}");

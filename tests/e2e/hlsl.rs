@@ -23,8 +23,13 @@ fn every_snapshot_compiles_without_warnings() {
             let json = format!(r#"{{"hlsl": {{"version": {year}}}, "debug_info": {debug_info}}}"#);
             let output =
                 module.to_hlsl(Request::new().options(&options(&json)).reflect(true)).unwrap();
-            for it in output.reflection.unwrap().entry_points {
-                tools::compile_dxil(&output.code, &it.name, it.stage, &["-HV", year, "-WX"]);
+            for entry_point in output.reflection.unwrap().entry_points {
+                tools::compile_dxil(
+                    &output.code,
+                    &entry_point.name,
+                    entry_point.stage,
+                    &["-HV", year, "-WX"],
+                );
             }
         }
     }
@@ -36,7 +41,7 @@ type Resources = BTreeMap<(u32, u32), Option<ImageFormat>>;
 fn interface(words: &[u32]) -> (Resources, Vec<u32>) {
     let module = rspirv::dr::load_words(words).unwrap();
     let decorated = |wanted| {
-        let value = move |it: &Instruction| match it.operands[..] {
+        let value = move |line: &Instruction| match line.operands[..] {
             [Operand::IdRef(id), Operand::Decoration(kind), Operand::LiteralBit32(value)] => {
                 (kind == wanted).then_some((id, value))
             }
@@ -44,7 +49,8 @@ fn interface(words: &[u32]) -> (Resources, Vec<u32>) {
         };
         module.annotations.iter().filter_map(value).collect::<HashMap<_, _>>()
     };
-    let find = |id| module.types_global_values.iter().find(|it| it.result_id == Some(id)).unwrap();
+    let find =
+        |id| module.types_global_values.iter().find(|line| line.result_id == Some(id)).unwrap();
     let sets = decorated(Decoration::DescriptorSet);
     let resources = decorated(Decoration::Binding).into_iter().map(|(id, binding)| {
         let ty = find(find(find(id).result_type.unwrap()).operands[1].unwrap_id_ref());

@@ -3,12 +3,14 @@
 
 mod bindings;
 mod compute;
+mod dxil;
 mod generated;
 #[path = "../generator/mod.rs"]
 mod generator;
 mod glsl;
 mod harness;
 mod hlsl;
+mod host_options;
 mod memory;
 mod portability;
 mod render;
@@ -16,3 +18,4 @@ mod spirv_options;
 mod textures;
 mod vertex_pulling;
 mod video;
+mod workarounds;

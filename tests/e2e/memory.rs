@@ -48,8 +48,9 @@ fn uniforms_with_tight_layouts_are_read_right() {
         }";
     let floats = (1..=8).map(|n| (n as f32).to_bits());
     let halves = (20..30).map(|n| f16::from_f32(n as f32)).collect::<Vec<_>>();
-    let halves =
-        halves.chunks(2).map(|it| u32::from(it[0].to_bits()) | u32::from(it[1].to_bits()) << 16);
+    let halves = halves
+        .chunks(2)
+        .map(|pair| u32::from(pair[0].to_bits()) | u32::from(pair[1].to_bits()) << 16);
     let words: Vec<_> = floats.chain([10, 11, 12]).chain(halves).collect();
     Test::new(source).buffer(0, 0, &words).buffer(0, 1, &[0f32; 8]).dispatch([1, 1, 1], |out| {
         assert_eq!(out.buffer::<f32>(0, 1), [2.0, 8.0, 5.0, 11.0, 12.0, 21.0, 28.0, 23.0]);
@@ -198,4 +199,15 @@ fn a_matrix_is_copied_without_the_padding_of_its_columns() {
         let expected: [i8; 16] = [16, 17, 18, -1, 20, 21, 22, -1, 32, 40, 34, 42, 36, 44, -1, -1];
         assert_eq!(out.buffer::<f32>(0, 1), expected.map(f32::from));
     });
+}
+
+#[test]
+#[ignore = "needs Vulkan and spirv-val; run scripts/test"]
+fn an_unclamped_negative_index_is_valid_spirv() {
+    let source = "@group(0) @binding(0) var<storage, read_write> values: array<u32>;
+        @compute @workgroup_size(1) fn main() { let before = -1; values[before] = 1; values[0] = 2; }";
+    let test = Test::new(source).options(r#"{"spirv": {"robust_buffer_access": true}}"#);
+    test.routes(&[crate::harness::Route::Spirv])
+        .buffer(0, 0, &[0u32; 2])
+        .dispatch([1, 1, 1], |out| assert_eq!(out.buffer::<u32>(0, 0), [2, 0]));
 }

@@ -157,24 +157,26 @@ type Images = BTreeMap<[u32; 2], (Dim, ImageFormat)>;
 fn images(words: &[u32]) -> (Images, Vec<Capability>) {
     let module = rspirv::dr::load_words(words).unwrap();
     let declaration =
-        |id| module.types_global_values.iter().find(|it| it.result_id == Some(id)).unwrap();
+        |id| module.types_global_values.iter().find(|line| line.result_id == Some(id)).unwrap();
     let decoration = |id, wanted| {
         let prefix = [Operand::IdRef(id), Operand::Decoration(wanted)];
-        let found = module.annotations.iter().find(|it| it.operands.starts_with(&prefix));
+        let found = module.annotations.iter().find(|line| line.operands.starts_with(&prefix));
         found.unwrap().operands[2].unwrap_literal_bit32()
     };
     let mut images = BTreeMap::new();
-    for variable in module.types_global_values.iter().filter(|it| it.class.opcode == Op::Variable) {
+    for variable in
+        module.types_global_values.iter().filter(|line| line.class.opcode == Op::Variable)
+    {
         let pointee =
             declaration(declaration(variable.result_type.unwrap()).operands[1].unwrap_id_ref());
         if let [_, Operand::Dim(dim), .., Operand::ImageFormat(format)] = pointee.operands[..] {
             let id = variable.result_id.unwrap();
-            let point =
-                [Decoration::DescriptorSet, Decoration::Binding].map(|it| decoration(id, it));
+            let point = [Decoration::DescriptorSet, Decoration::Binding]
+                .map(|wanted| decoration(id, wanted));
             images.insert(point, (dim, format));
         }
     }
-    (images, module.capabilities.iter().map(|it| it.operands[0].unwrap_capability()).collect())
+    (images, module.capabilities.iter().map(|line| line.operands[0].unwrap_capability()).collect())
 }
 
 fn spirv(source: &str, options: &str) -> Vec<u32> {
@@ -220,14 +222,31 @@ fn image_capabilities_are_only_those_that_are_needed() {
     let unknown = r#"{"spirv": {"storage_image_format": "unknown"}}"#;
     let (load, store) = ("_ = textureLoad(t, vec2(0));", "textureStore(t, vec2(0), vec4f());");
     for (format, statement, options, declared, needed) in [
-        ("r32float", store, "{}", ImageFormat::R32f, None),
-        ("rg16float", load, "{}", ImageFormat::Rg16f, Some(StorageImageExtendedFormats)),
-        ("rg16float", load, unknown, ImageFormat::Unknown, Some(StorageImageReadWithoutFormat)),
-        ("rg16float", store, unknown, ImageFormat::Unknown, Some(StorageImageWriteWithoutFormat)),
-        ("rg16float", "_ = t;", unknown, ImageFormat::Unknown, None),
+        ("r32float, read_write", store, "{}", ImageFormat::R32f, None),
+        (
+            "rg16float, read_write",
+            load,
+            "{}",
+            ImageFormat::Rg16f,
+            Some(StorageImageExtendedFormats),
+        ),
+        (
+            "rg16float, read",
+            load,
+            unknown,
+            ImageFormat::Unknown,
+            Some(StorageImageReadWithoutFormat),
+        ),
+        (
+            "rg16float, write",
+            store,
+            unknown,
+            ImageFormat::Unknown,
+            Some(StorageImageWriteWithoutFormat),
+        ),
     ] {
         let source = format!(
-            "@group(0) @binding(0) var t: texture_storage_2d<{format}, read_write>;
+            "@group(0) @binding(0) var t: texture_storage_2d<{format}>;
             @compute @workgroup_size(1) fn main() {{ {statement} }}"
         );
         let (images, capabilities) = images(&spirv(&source, options));

@@ -39,7 +39,7 @@ fn text(words: &[u32]) -> String {
 fn each_option_adds_or_removes_its_code_in_every_version() {
     // A section of the options, a key, and text that is there only with it or only without it.
     let cases = [
-        ("spirv", "point_size", Some("BuiltIn PointSize"), None),
+        ("spirv", "point_size", None, Some("BuiltIn PointSize")),
         ("spirv", "demote_to_helper", Some("OpDemoteToHelperInvocation"), Some("OpKill")),
         ("spirv", "native_workgroup_zeroing", Some("Workgroup %"), None),
         ("spirv", "uniform_buffer_standard_layout", Some("MatrixStride 8"), Some("ArrayStride 16")),
@@ -59,7 +59,7 @@ fn each_option_adds_or_removes_its_code_in_every_version() {
         assert_eq!(format!("1.{}", default[1] >> 8 & 0xff), version);
         for (section, key, added, removed) in cases {
             let mut options = base.clone();
-            options[section][key] = (section == "spirv").into();
+            options[section][key] = (section == "spirv" && key != "point_size").into();
             let changed = translate(SOURCE, &options.to_string());
             if key == "uniform_buffer_standard_layout" {
                 let arguments = ["--target-env", "vulkan1.3", "--uniform-buffer-standard-layout"];
@@ -70,14 +70,17 @@ fn each_option_adds_or_removes_its_code_in_every_version() {
             let variables = |words| {
                 text(words)
                     .lines()
-                    .filter(|it| !it.contains("OpTypePointer"))
+                    .filter(|line| !line.contains("OpTypePointer"))
                     .collect::<Vec<_>>()
                     .join("\n")
             };
             let (default, changed) = (variables(&default), variables(&changed));
-            assert!(added.is_none_or(|it| changed.contains(it) && !default.contains(it)), "{key}");
             assert!(
-                removed.is_none_or(|it| default.contains(it) && !changed.contains(it)),
+                added.is_none_or(|piece| changed.contains(piece) && !default.contains(piece)),
+                "{key}"
+            );
+            assert!(
+                removed.is_none_or(|piece| default.contains(piece) && !changed.contains(piece)),
                 "{key}"
             );
         }
@@ -147,13 +150,14 @@ fn names_are_kept_unless_they_are_stripped() {
 fn debug_information_holds_the_whole_source_and_its_lines() {
     // Longer than one instruction, with characters that a cut must not split.
     let source = format!("{SOURCE} /* {} */", "é€".repeat(120_000));
-    let words = translate(&source, r#"{"debug_info": true}"#);
+    let words = translate(&source, r#"{"debug_info": true, "spirv": {"debug_variables": false}}"#);
+    tools::validate_spirv(&translate(&source, r#"{"debug_info": true}"#));
     tools::validate_spirv(&words);
     let module = rspirv::dr::load_words(&words).unwrap();
     let mut strings = module
         .debug_string_source
         .iter()
-        .map(|it| it.operands.last().unwrap().unwrap_literal_string());
+        .map(|line| line.operands.last().unwrap().unwrap_literal_string());
     assert_eq!(strings.next(), Some("shaders/a.wgsl"));
     assert!(strings.collect::<String>() == source);
 

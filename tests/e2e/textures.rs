@@ -35,7 +35,7 @@ fn evaluate(declarations: &str, cases: &[Case], bind: impl FnOnce(Test) -> Test)
     let test = Test::new(source).routes(ALL_ROUTES).buffer(1, 0, &vec![[-1f32; 4]; count]);
     bind(test).draw(&Draw::default(), |out| {
         for (actual, (expression, expected)) in out.buffer::<[f32; 4]>(1, 0).iter().zip(cases) {
-            assert_eq!(actual.map(f32::round), expected.map(|it| it as f32), "{expression}");
+            assert_eq!(actual.map(f32::round), expected.map(|value| value as f32), "{expression}");
         }
     });
 }
@@ -113,7 +113,8 @@ impl Texture {
                 Image::new(TextureFormat::Depth16Unorm, size, &depths)
             }
             "f32" => {
-                let floats: Vec<_> = texels.iter().map(|it| it.map(|it| it as f32)).collect();
+                let floats: Vec<_> =
+                    texels.iter().map(|texel| texel.map(|channel| channel as f32)).collect();
                 Image::new(TextureFormat::Rgba32Float, size, &floats)
             }
             "i32" => Image::new(TextureFormat::Rgba32Sint, size, &texels),
@@ -125,7 +126,7 @@ impl Texture {
 
     /// A scalar or vector with as many of `components` as the texture has axes.
     fn vector(self, scalar: &str, components: [impl ToString; 3]) -> String {
-        let list = components.map(|it| it.to_string())[..self.axes()].join(", ");
+        let list = components.map(|component| component.to_string())[..self.axes()].join(", ");
         match self.axes() {
             1 => format!("{scalar}({list})"),
             axes => format!("vec{axes}<{scalar}>({list})"),
@@ -135,7 +136,7 @@ impl Texture {
     /// The coordinates and layer of a point in texels of `level`. They move by a texel of level 0
     /// for each pixel.
     fn point(self, x: f32, y: f32, level: u32) -> String {
-        let [width, height, depth] = self.size(level).map(|it| it as f32);
+        let [width, height, depth] = self.size(level).map(|extent| extent as f32);
         let u = format!("{} + step / {}", x / width, self.size(0)[0]);
         let coords = match self.is_cube() {
             true => format!("vec3f(2 * ({u}) - 1, {}, 1)", 1.0 - 2.0 * y / height),
@@ -233,16 +234,18 @@ impl Texture {
         for (offset, [dx, dy, _]) in self.offsets().into_iter().filter(|_| self.axes() == 2) {
             let point = self.point(3.0, 2.0, 0);
             let corners = [[2, 2], [3, 2], [3, 1], [2, 1]];
-            let channel =
-                |it: usize| corners.map(|[x, y]| self.texel([x + dx, y + dy, self.z()], 0)[it]);
+            let channel = |channel: usize| {
+                corners.map(|[x, y]| self.texel([x + dx, y + dy, self.z()], 0)[channel])
+            };
             if self.is_depth() {
                 cases.push(self.read(format!("textureGather(t, s, {point}{offset})"), channel(0)));
                 let between = format!("{}.0 / 65535", channel(0)[2] + 4);
                 let call = format!("textureGatherCompare(t, c, {point}, {between}{offset})");
                 cases.push((call, [1, 1, 0, 0]));
             } else {
-                let gather =
-                    |it| (format!("textureGather({it}, t, s, {point}{offset})"), channel(it));
+                let gather = |index| {
+                    (format!("textureGather({index}, t, s, {point}{offset})"), channel(index))
+                };
                 cases.extend((0..4).map(gather));
             }
         }
@@ -284,16 +287,20 @@ fn textures(classes: &[&'static str]) -> Vec<Texture> {
 #[test]
 #[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
 fn float_and_depth_textures() {
-    for it in textures(&["f32", "depth"]) {
-        it.check(&[it.queries(), it.loads(), it.samples(), it.gathers()].concat(), ALL_ROUTES);
+    for texture in textures(&["f32", "depth"]) {
+        texture.check(
+            &[texture.queries(), texture.loads(), texture.samples(), texture.gathers()].concat(),
+            ALL_ROUTES,
+        );
     }
 }
 
 #[test]
 #[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
 fn integer_textures() {
-    for it in textures(&["i32", "u32"]) {
-        it.check(&[it.queries(), it.loads(), it.gathers()].concat(), ALL_ROUTES);
+    for texture in textures(&["i32", "u32"]) {
+        texture
+            .check(&[texture.queries(), texture.loads(), texture.gathers()].concat(), ALL_ROUTES);
     }
 }
 
@@ -301,17 +308,17 @@ fn integer_textures() {
 #[test]
 #[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
 fn loads_out_of_range_are_clamped() {
-    for it in textures(&["u32", "depth"]).into_iter().filter(|it| !it.is_cube()) {
-        let last_level = it.levels() - 1;
-        let far = it.vector("i32", [-1, 99, 99]);
-        let layer = if it.is_array() { ", 99" } else { "" };
+    for texture in textures(&["u32", "depth"]).into_iter().filter(|texture| !texture.is_cube()) {
+        let last_level = texture.levels() - 1;
+        let far = texture.vector("i32", [-1, 99, 99]);
+        let layer = if texture.is_array() { ", 99" } else { "" };
         let load = |argument: i32, level: u32| {
             let call = format!("textureLoad(t, {far}{layer}, {argument})");
-            it.read(call, it.texel(it.size(level).map(|extent| extent - 1), level))
+            texture.read(call, texture.texel(texture.size(level).map(|extent| extent - 1), level))
         };
-        let width = format!("f32(vec{}u(textureDimensions(t, 99)).x)", it.axes().max(2));
-        let cases = [load(0, 0), load(-1, last_level), (width, [it.size(last_level)[0]; 4])];
-        it.check(&cases, &[Route::Spirv]);
+        let width = format!("f32(vec{}u(textureDimensions(t, 99)).x)", texture.axes().max(2));
+        let cases = [load(0, 0), load(-1, last_level), (width, [texture.size(last_level)[0]; 4])];
+        texture.check(&cases, &[Route::Spirv]);
     }
 }
 
@@ -434,17 +441,18 @@ fn multisampled_textures() {
 #[test]
 #[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
 fn storage_textures() {
-    for it in textures(&["f32", "i32", "u32"]).into_iter().filter(|it| !it.is_cube()) {
-        let (shape, layer) = (it.shape, it.layer());
+    for texture in textures(&["f32", "i32", "u32"]).into_iter().filter(|texture| !texture.is_cube())
+    {
+        let (shape, layer) = (texture.shape, texture.layer());
         let format = format!(
             "rgba32{}",
-            match it.class {
+            match texture.class {
                 "f32" => "float",
                 "i32" => "sint",
                 _ => "uint",
             }
         );
-        let layers = if it.is_array() { "textureNumLayers(written)" } else { "0" };
+        let layers = if texture.is_array() { "textureNumLayers(written)" } else { "0" };
         let source = format!(
             "@group(0) @binding(0) var source: texture_storage_{shape}<{format}, read>;
             @group(0) @binding(1) var written: texture_storage_{shape}<{format}, write>;
@@ -456,19 +464,19 @@ fn storage_textures() {
                 let width = vec{axes}u(textureDimensions(source)).x;
                 put(written, textureLoad(source, {from}{layer}) + vec4<{class}>(vec4(0, 0, {layers}, width)));
             }}",
-            class = it.class,
-            axes = it.axes().max(2),
-            from = it.vector("i32", [5, 3, 1]),
-            to = it.vector("u32", [0, 0, 1]),
-            outside = it.vector("i32", [16, 0, 0]),
+            class = texture.class,
+            axes = texture.axes().max(2),
+            from = texture.vector("i32", [5, 3, 1]),
+            to = texture.vector("u32", [0, 0, 1]),
+            outside = texture.vector("i32", [16, 0, 0]),
         );
-        let mut image = it.image().levels(1);
-        image.texels.truncate(it.size(0).iter().product::<u32>() as usize * 16);
+        let mut image = texture.image().levels(1);
+        image.texels.truncate(texture.size(0).iter().product::<u32>() as usize * 16);
         let mut expected: Vec<[u32; 4]> = bytemuck::pod_collect_to_vec(&image.texels);
-        let [x, y, z, _] = it.texel([5, 3, it.z()], 0);
-        let texel = [x, y, z + if it.is_array() { 3 } else { 0 }, 16];
-        expected[it.z() as usize * 16 * 8] =
-            texel.map(|n| if it.class == "f32" { (n as f32).to_bits() } else { n });
+        let [x, y, z, _] = texture.texel([5, 3, texture.z()], 0);
+        let texel = [x, y, z + if texture.is_array() { 3 } else { 0 }, 16];
+        expected[texture.z() as usize * 16 * 8] =
+            texel.map(|n| if texture.class == "f32" { (n as f32).to_bits() } else { n });
         let test = Test::new(source).texture(0, 0, image.clone()).texture(0, 1, image);
         test.and_glsl(GLSL_WITH_COMPUTE).dispatch([1, 1, 1], |out| {
             assert!(out.texture::<[u32; 4]>(0, 1) == expected, "{shape} {format}")

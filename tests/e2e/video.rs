@@ -132,19 +132,20 @@ fn one_plane_is_rgba() {
 fn to_light(transfer: Transfer, signal: [f32; 3]) -> [f32; 3] {
     match transfer {
         Transfer::Hlg => {
-            let scene = signal.map(|it| match it {
-                ..=0.5 => it * it / 3.0,
-                _ => (((it - 0.559_910_7) / 0.178_832_8).exp() + 0.284_668_9) / 12.0,
+            let scene = signal.map(|level| match level {
+                ..=0.5 => level * level / 3.0,
+                _ => (((level - 0.559_910_7) / 0.178_832_8).exp() + 0.284_668_9) / 12.0,
             });
             let luminance = 0.2627 * scene[0] + 0.678 * scene[1] + 0.0593 * scene[2];
-            scene.map(|it| it * luminance.powf(0.2))
+            scene.map(|light| light * luminance.powf(0.2))
         }
-        Transfer::Pq => signal.map(|it| {
-            let power = it.powf(1.0 / 78.84375);
+        Transfer::Pq => signal.map(|level| {
+            let power = level.powf(1.0 / 78.84375);
             ((power - 0.835_937_5) / (18.851_563 - 18.6875 * power)).powf(1.0 / 0.159_301_76)
         }),
-        _ => signal
-            .map(|it| if it < 0.081 { it / 4.5 } else { ((it + 0.099) / 1.099).powf(1.0 / 0.45) }),
+        _ => signal.map(|level| {
+            if level < 0.081 { level / 4.5 } else { ((level + 0.099) / 1.099).powf(1.0 / 0.45) }
+        }),
     }
 }
 

@@ -9,7 +9,7 @@ pub fn harmless_options(rng: &mut Rng) -> Value {
     if rng.bool() {
         return json!({});
     }
-    json!({
+    let mut options = json!({
         "strip_names": rng.bool(),
         "debug_info": rng.bool(),
         // The programs stay in range and end, but they divide by zero and read workgroup memory.
@@ -20,7 +20,12 @@ pub fn harmless_options(rng: &mut Rng) -> Value {
         },
         "spirv": {"decompose_uniforms": rng.bool()},
         "hlsl": {"version": rng.choice([2018, 2021])},
-    })
+    });
+    if rng.bool() {
+        options["workarounds"] = json!(smalt::Workarounds::default());
+        flip_booleans(rng, &mut options["workarounds"]);
+    }
+    options
 }
 
 /// Any options, which need not suit the shader. `defaults` shows where the booleans are, so a new
@@ -67,6 +72,13 @@ fn other_values(rng: &mut Rng) -> Vec<(&'static str, Value)> {
         ("spirv.center_position", number(rng)),
         ("spirv.reconvergence", json!(rng.choice(["subgroup", "maximal"]))),
         ("hlsl.version", json!(2018)),
+        ("hlsl.shader_model", json!(rng.choice(["5.0", "5.1", "6.2", "6.6"]))),
+        ("hlsl.snorm10_10_10_2_inputs", json!([number(rng)])),
+        (
+            "hlsl.sampler_heap",
+            json!({"samplers": point(rng), "comparison_samplers": point(rng), "index_buffers": [point(rng)]}),
+        ),
+        ("spirv.immediate_size", offset(rng)),
         ("hlsl.vertex_outputs", json!([number(rng), number(rng)])),
         ("hlsl.constants", point(rng)),
         ("hlsl.first_vertex_offset", offset(rng)),

@@ -19,7 +19,7 @@ fn translate_on_stack(source: String, stack: usize) -> Result<usize, String> {
         Ok((spirv, hlsl, wgsl)) => Ok((4 * spirv.len()).max(hlsl.len()).max(wgsl.len())),
         Err(error) => {
             assert!(error.diagnostics().len() <= limits::MESSAGES + 1);
-            let messages = error.diagnostics().iter().map(|it| it.message.as_str());
+            let messages = error.diagnostics().iter().map(|diagnostic| diagnostic.message.as_str());
             Err(messages.collect::<Vec<_>>().join("\n"))
         }
     };
@@ -278,4 +278,44 @@ fn zero_values_of_enormous_arrays() {
     is_refused(shader("", "_ = array<u32, 1000000000>();"), "over the limit");
     let buffer = "@group(0) @binding(1) var<storage, read_write> s: array<vec3u, 100000000>;";
     is_modest_or_refused(shader(buffer, "s = s;"));
+}
+
+#[test]
+fn a_long_pointer_is_not_copied_without_end() {
+    let (ty, path) = (nest(250, "array<", "u32", ", 2>"), "[out]".repeat(250));
+    let deep = format!("var<private> deep: {};", ty.replacen(", 2>", ", 1>", 240));
+    is_refused(
+        shader(&deep, &format!("let p = &deep{path}; {}", "*p = 1;".repeat(50_000))),
+        "limit",
+    );
+}
+
+#[test]
+fn outputs_times_returns_are_refused_early() {
+    let members = lines(5000, |n, _| format!("@location({n}) m{n}: f32,"));
+    let source = format!(
+        "struct Out {{ @builtin(position) p: vec4f, {members} }}
+        @vertex fn main(@location(0) x: f32) -> Out {{ var out: Out; {} return out; }}",
+        "if x > 0 { return out; }".repeat(5000)
+    );
+    is_refused(source, "writing out each input and output");
+}
+
+#[test]
+fn spirv_has_a_limit_on_variables() {
+    let declarations = lines(66_000, |n, _| format!("var<private> v{n}: u32;"));
+    is_refused(shader(&declarations, &lines(66_000, |n, _| format!("v{n} = 1;"))), "65535");
+}
+
+#[test]
+fn immediate_data_has_a_limit() {
+    let block = "struct Block { @size(8000) a: u32 } var<immediate> block: Block;";
+    is_refused(shader(block, "out = block.a;"), "4096 bytes");
+}
+
+#[test]
+fn a_deep_type_is_spelt_once() {
+    let alias = format!("alias Deep = {};", nest(250, "array<", "u32", ", 1>"));
+    let variables = lines(2000, |n, _| format!("var v{n}: Deep;"));
+    assert!(works(shader(&alias, &variables)) < MIB / 4);
 }

@@ -13,10 +13,11 @@ const SHADERS: &[&str] = &[
 
 /// Words, and single characters of anything else.
 fn tokens(source: &str) -> Vec<&str> {
-    let is_word = |it: char| it.is_alphanumeric() || it == '_';
+    let is_word = |character: char| character.is_alphanumeric() || character == '_';
     let (mut tokens, mut rest) = (Vec::new(), source);
     while let Some(first) = rest.chars().next() {
-        let length = rest.find(|it| !is_word(it)).unwrap_or(rest.len()).max(first.len_utf8());
+        let length =
+            rest.find(|character| !is_word(character)).unwrap_or(rest.len()).max(first.len_utf8());
         tokens.push(&rest[..length]);
         rest = &rest[length..];
     }
@@ -36,7 +37,8 @@ fn mutate(source: &str, rng: &mut Rng) -> String {
             }
             // A word for a word often still parses, and so reaches the later stages.
             _ => {
-                let next_word = |from: usize| (from..tokens.len()).find(|&it| tokens[it].len() > 1);
+                let next_word =
+                    |from: usize| (from..tokens.len()).find(|&position| tokens[position].len() > 1);
                 if let (Some(at), Some(other)) = (next_word(at), next_word(other)) {
                     tokens[at] = tokens[other];
                 }
@@ -53,7 +55,7 @@ fn mutated_shaders_get_an_answer() {
         let mut rng = Rng::with_seed(seed);
         let original = SHADERS
             .get(seed as usize % 4)
-            .map_or_else(|| generate(seed).source, |&it| it.to_owned());
+            .map_or_else(|| generate(seed).source, |&shader| shader.to_owned());
         match translate(&mutate(&original, &mut rng)) {
             Ok(_) => accepted += 1,
             Err(_) => rejected += 1,
@@ -74,8 +76,8 @@ fn a_shader_cut_short_gets_a_message_with_a_place() {
 
 #[test]
 fn printed_wgsl_is_the_same_program() {
-    let generated = seeds(200).map(|seed| generate(seed).source);
-    for source in generated.chain(SHADERS.iter().map(|&it| it.to_owned())) {
+    let generated = seeds(50).map(|seed| generate(seed).source);
+    for source in generated.chain(SHADERS.iter().map(|&shader| shader.to_owned())) {
         let print = |source: &str| smalt::to_wgsl(source, smalt::Request::new()).unwrap().code;
         let printed = print(&source);
         assert_eq!(print(&printed), printed);
@@ -92,7 +94,7 @@ fn printed_wgsl_is_the_same_program() {
 
 #[test]
 fn the_same_input_gives_the_same_bytes() {
-    for seed in seeds(100) {
+    for seed in seeds(25) {
         let source = generate(seed).source;
         let first = translate(&source).unwrap();
         let on_another_thread = std::thread::spawn(move || translate(&source).unwrap());

@@ -17,8 +17,8 @@ pub fn verify(module: &Module) -> Result {
     // Resolving an overload may intern a type, so it gets a module of its own.
     let mut scratch = module.extract(&Reachable::default());
     let mut verifier = Verifier::new(module, &mut scratch, None);
-    let globals = module.globals.values().map(|it| (it.initializer, it.ty));
-    let overrides = module.overrides.values().map(|it| (it.initializer, it.ty));
+    let globals = module.globals.values().map(|global| (global.initializer, global.ty));
+    let overrides = module.overrides.values().map(|declared| (declared.initializer, declared.ty));
     for (initializer, ty) in globals.chain(overrides) {
         if let Some(initializer) = initializer {
             verifier.typed(initializer, ty).map_err(|fault| fault.report("an initializer"))?;
@@ -114,7 +114,7 @@ impl<'a> Verifier<'a> {
                         self.scoped_block(function, case.body, Jumps { can_break: true, ..jumps })?;
                     }
                 }
-                Stmt::Loop(it) => self.loop_statement(function, it, jumps)?,
+                Stmt::Loop(parts) => self.loop_statement(function, parts, jumps)?,
                 Stmt::Block(inner) => self.scoped_block(function, inner, jumps)?,
                 _ => {}
             }
@@ -122,14 +122,14 @@ impl<'a> Verifier<'a> {
         Ok(())
     }
 
-    fn loop_statement(&mut self, function: &'a Function, it: Loop, jumps: Jumps) -> Checked {
+    fn loop_statement(&mut self, function: &'a Function, parts: Loop, jumps: Jumps) -> Checked {
         let depth = self.scope.len();
         let no_jumps = Jumps { can_break: false, can_continue: false, can_return: false };
-        self.block(function, it.initializer, no_jumps)?;
-        it.condition.map_or(Ok(()), |condition| self.typed(condition, TypeId::BOOL))?;
-        self.block(function, it.body, Jumps { can_break: true, can_continue: true, ..jumps })?;
-        self.block(function, it.continuing, no_jumps)?;
-        it.break_if.map_or(Ok(()), |condition| self.typed(condition, TypeId::BOOL))?;
+        self.block(function, parts.initializer, no_jumps)?;
+        parts.condition.map_or(Ok(()), |condition| self.typed(condition, TypeId::BOOL))?;
+        self.block(function, parts.body, Jumps { can_break: true, can_continue: true, ..jumps })?;
+        self.block(function, parts.continuing, no_jumps)?;
+        parts.break_if.map_or(Ok(()), |condition| self.typed(condition, TypeId::BOOL))?;
         self.leave_scope(depth);
         Ok(())
     }
@@ -228,12 +228,14 @@ impl<'a> Verifier<'a> {
             ExprKind::Const { value, .. } => {
                 (Some(module.constants.ty(value)), "a constant is mistyped")
             }
-            ExprKind::Override(id) => {
-                (module.overrides.get(id).map(|it| it.ty), "an override is mistyped or gone")
-            }
-            ExprKind::Global(id) => {
-                (module.globals.get(id).map(|it| it.expr_type()), "a variable is mistyped or gone")
-            }
+            ExprKind::Override(id) => (
+                module.overrides.get(id).map(|declared| declared.ty),
+                "an override is mistyped or gone",
+            ),
+            ExprKind::Global(id) => (
+                module.globals.get(id).map(|global| global.expr_type()),
+                "a variable is mistyped or gone",
+            ),
             ExprKind::Local(id) => {
                 let function = self.function.filter(|_| self.in_scope[index_of(id)]);
                 let ty = function.map(|function| function.locals[id].expr_type());
@@ -259,7 +261,8 @@ impl<'a> Verifier<'a> {
             }
             ExprKind::Convert(operand) => {
                 let from = exprs.ty(operand);
-                let converted = from.scalar().and(ty.scalar()).map(|it| from.with_scalar(it));
+                let converted =
+                    from.scalar().and(ty.scalar()).map(|scalar| from.with_scalar(scalar));
                 (converted, "a conversion is mistyped")
             }
             ExprKind::Construct(parts) => {
@@ -287,7 +290,8 @@ impl<'a> Verifier<'a> {
 
     fn element_type(&self, base: TypeId, index: ExprId) -> Option<TypeId> {
         let (element, count) = self.module.types.indexed(base.unwrap_ref())?;
-        let constant = self.exprs.constant(index).and_then(|it| self.module.constants.integer(it));
+        let constant =
+            self.exprs.constant(index).and_then(|value| self.module.constants.integer(value));
         let is_in_range = match (constant, count) {
             (Some(index), Count::Fixed(count)) => (0..count.into()).contains(&index),
             _ => true,
@@ -337,7 +341,8 @@ impl<'a> Verifier<'a> {
 fn swizzle_type(base: TypeId, components: &[u8]) -> Option<TypeId> {
     let vector = Some(base.unwrap_ref()).filter(|ty| ty.is_vector())?;
     let width = vector.width()?;
-    let fits = components.len() > 1 && components.iter().all(|&it| u32::from(it) < width);
+    let fits =
+        components.len() > 1 && components.iter().all(|&component| u32::from(component) < width);
     let scalar = vector.scalar().filter(|_| fits)?;
     Some(base.with_store(TypeId::vector(components.len() as u32, scalar)))
 }

@@ -35,9 +35,11 @@ impl Occupied {
             (module.globals.values().any(|global| global.sampler_state.is_some()))
                 .then(|| options.literal_sampler_group.unwrap_or(own.free_point().group));
         let textures = options.external_textures.iter().flatten();
-        let added = (textures.flat_map(|texture| [texture.plane1, texture.params]))
-            .chain(options.bindings.iter().map(|binding| binding.to))
-            .map(|point| point.group);
+        let added = (textures
+            .flat_map(|texture| [texture.plane1, texture.sampler, Some(texture.params)])
+            .flatten())
+        .chain(options.bindings.iter().map(|binding| binding.to))
+        .map(|point| point.group);
         let groups = [self.highest_group, own.highest_group, literal_samplers, added.max()];
         Occupied {
             highest_group: groups.into_iter().flatten().max(),

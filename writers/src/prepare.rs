@@ -7,9 +7,10 @@ use smalt_resolver::{ImplicitLod, OverrideValues};
 use smalt_transforms::limits::IMMEDIATE_BYTES;
 use smalt_transforms::sem::{AddressSpace, Extension, FunctionId, Module};
 use smalt_transforms::{
-    BindLiteralSamplers, BuiltinsToVaryings, ConvertedBuiltin, Diagnostic, ExpandExternalTextures,
-    ExternalTexturePlanes, FlipY, Observer, Pipeline, RemapBindings, RemoveUnused,
-    RenameEntryPoint, Result, SampleLevelZero, SubstituteOverrides, Transform,
+    BindLiteralSamplers, BuiltinsToVaryings, ConvertedBuiltin, DeferOverrides, DeferredOverride,
+    Diagnostic, ExpandExternalTextures, ExternalTexturePlanes, FlipY, Observer, Pipeline,
+    RemapBindings, RemoveUnused, RenameEntryPoint, Result, SampleLevelZero, SubstituteOverrides,
+    Transform,
 };
 
 use crate::layout::Occupied;
@@ -53,6 +54,8 @@ pub struct Prepared<'a> {
     pub external_textures: Vec<ExternalTexturePlanes>,
     /// The builtin inputs that have become varyings.
     pub converted_builtins: Vec<ConvertedBuiltin>,
+    /// The overrides that have become specialization constants, in order of their variables.
+    pub deferred_overrides: Vec<DeferredOverride>,
     /// What the whole source takes, with the entry points that the request leaves out.
     occupied_by_source: Occupied,
     /// The resources that the stages of an OpenGL program must number alike.
@@ -106,6 +109,12 @@ pub fn prepare<'a>(
     let external_textures = plan_external_textures(&module, options, is_lowered);
     let literal_samplers = plan_literal_samplers(&module, options, target);
 
+    let defaults = OverrideValues::default();
+    let values = overrides.unwrap_or(&defaults);
+    let defers =
+        options.spirv.specialization_constants && target.binding_rules().has_late_constants;
+    let defer = defers.then(|| DeferOverrides::new(&module, values));
+
     let mut occupied_by_source = Occupied::default().with_source(&module, options);
     if let Some((other, _)) = request.other_stage {
         occupied_by_source = occupied_by_source.with_source(other, options);
@@ -126,9 +135,9 @@ pub fn prepare<'a>(
     if is_lowered {
         check_immediate_sizes(pipeline.module())?;
     }
+    let deferred = defer.map(|defer| pipeline.run(&defer)).transpose()?;
     if is_lowered || overrides.is_some() || options.wgsl.safety {
-        let defaults = OverrideValues::default();
-        pipeline.run(&SubstituteOverrides { values: overrides.unwrap_or(&defaults) })?;
+        pipeline.run(&SubstituteOverrides { values })?;
     }
     if pipeline.module().implicit_lod == ImplicitLod::LevelZero {
         pipeline.run(&SampleLevelZero)?;
@@ -145,7 +154,12 @@ pub fn prepare<'a>(
 
     let adds_bindings = literal_samplers.is_some() || external_textures.is_some();
     if adds_bindings || !options.bindings.is_empty() {
+        let images = planes.iter().flatten().filter(|planes| planes.is_ycbcr);
+        let combined: Vec<_> = images.map(|image| [image.plane0, image.plane1]).collect();
         let mut remap = RemapBindings::default();
+        if is_lowered {
+            remap.combined = &combined;
+        }
         remap.moves = &options.bindings;
         remap.has_register_classes = target.binding_rules().has_register_classes;
         pipeline.run(&remap)?;
@@ -157,6 +171,7 @@ pub fn prepare<'a>(
         pipeline,
         external_textures: planes.unwrap_or_default(),
         converted_builtins: converted.unwrap_or_default(),
+        deferred_overrides: deferred.unwrap_or_default(),
         occupied_by_source,
         #[cfg(feature = "glsl")]
         shared_resources,

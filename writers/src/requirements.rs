@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use smalt_transforms::Meaning;
-use smalt_transforms::sem::{BindingPoint, TexelFormat};
+use smalt_transforms::sem::{BindingPoint, Scalar, TexelFormat};
+use smalt_transforms::{Meaning, VertexFormat};
 
 /// What some output needs. It describes the lowered module, so it cannot disagree with the code.
 ///
@@ -28,6 +28,9 @@ pub struct Requirements {
     pub pipeline: Vec<PipelineNeed>,
     /// The block of immediate data and of values that the host supplies, if the code reads one.
     pub constants: Option<Constants>,
+    /// The overrides that the API sets when it makes the pipeline.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub specialization_constants: Vec<SpecializationConstant>,
     /// Where each resource that the code declares must be bound.
     pub slots: Vec<Slot>,
     /// The entry points and resources whose names the language does not allow.
@@ -99,6 +102,14 @@ pub enum PipelineNeed {
         /// Its size in bytes.
         size: u32,
     },
+    /// A vertex attribute must be declared with another format, which the shader converts.
+    #[non_exhaustive]
+    AttributeFormat {
+        /// The attribute's location.
+        location: u32,
+        /// The format to declare.
+        format: VertexFormat,
+    },
     /// The stage links by position, so the other stage must declare the same locations.
     #[non_exhaustive]
     Signature {
@@ -139,6 +150,22 @@ impl Constants {
     pub fn offset_of(&self, meaning: Meaning) -> Option<u32> {
         self.values.iter().find(|value| value.meaning == meaning).map(|value| value.offset)
     }
+}
+
+/// An override that is left for `VkSpecializationInfo` to set.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct SpecializationConstant {
+    /// Its name in the WGSL.
+    pub name: String,
+    /// Its `constantID`.
+    pub id: u32,
+    /// Its type. A `bool` takes four bytes.
+    #[cfg_attr(feature = "serde", serde(rename = "type"))]
+    pub ty: Scalar,
+    /// Whether it has no default, so that the host must set it.
+    pub is_required: bool,
 }
 
 /// Where the API wants one resource.
@@ -222,6 +249,9 @@ impl fmt::Display for Requirements {
                 write!(f, "\n    at byte {offset}, {meaning}")?;
             }
         }
+        for SpecializationConstant { name, id, ty, .. } in &self.specialization_constants {
+            write!(f, "\nSpecialization constant {id} is `{name}: {ty}`")?;
+        }
         // A text's own declarations show its signatures.
         let is_unseen = |need: &&PipelineNeed| !matches!(need, PipelineNeed::Signature { .. });
         self.pipeline.iter().filter(is_unseen).try_for_each(|need| write!(f, "\n{need}"))?;
@@ -264,6 +294,9 @@ impl fmt::Display for PipelineNeed {
             }
             PipelineNeed::Immediates { index, size } => {
                 write!(f, "The host fills {size} bytes of immediate data at buffer {index}")
+            }
+            PipelineNeed::AttributeFormat { location, format } => {
+                write!(f, "Declare the attribute at location {location} as {}", format.name())
             }
             PipelineNeed::Signature { entry_point, locations } => {
                 write!(f, "`{entry_point}` links with a stage that has the locations {locations:?}")

@@ -116,6 +116,8 @@ pub struct BindingRules {
     pub has_unnormalized_samplers: bool,
     /// The code itself declares a literal sampler, which then needs no binding.
     pub declares_samplers: bool,
+    /// The API can set a constant after translation.
+    pub has_late_constants: bool,
 }
 
 impl Target {
@@ -125,7 +127,9 @@ impl Target {
         let usual = BindingRules::default();
         match self {
             #[cfg(feature = "spirv")]
-            Target::Spirv => BindingRules { has_unnormalized_samplers: true, ..usual },
+            Target::Spirv => {
+                BindingRules { has_unnormalized_samplers: true, has_late_constants: true, ..usual }
+            }
             #[cfg(feature = "hlsl")]
             Target::Hlsl => BindingRules { has_register_classes: true, ..usual },
             #[cfg(feature = "glsl")]

@@ -9,6 +9,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use smalt::pipeline::{RenderPipeline, State};
 use smalt::reflection::Reflection;
 use smalt::{
     Code, Diagnostic, Error, Message, Module, Options, Output, Project, Report, Request,
@@ -30,13 +31,17 @@ struct Job<'a> {
     /// For `check`, the language whose rules count.
     check_for: Option<Target>,
     other_stage: Option<OtherStage>,
+    /// With it, the job's own entry point is the vertex stage of this pipeline.
+    pipeline: Option<State>,
+    #[serde(borrow)]
+    fragment: Option<FragmentStage<'a>>,
     path: Option<String>,
     /// What the source may import, by path. With it, the source is WESL whatever its name.
     modules: Option<BTreeMap<String, String>>,
     entry_point: Option<String>,
     /// These two stay text until they are checked, since a tree of values can be far larger.
     #[serde(borrow)]
-    overrides: Option<BTreeMap<String, &'a RawValue>>,
+    overrides: Option<Overrides<'a>>,
     #[serde(borrow)]
     options: Option<&'a RawValue>,
     reflect: Option<bool>,
@@ -50,6 +55,19 @@ struct OtherStage {
     source: Option<String>,
     entry_point: String,
 }
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FragmentStage<'a> {
+    /// With none, it is in the job's own source.
+    source: Option<String>,
+    path: Option<String>,
+    entry_point: Option<String>,
+    #[serde(borrow)]
+    overrides: Option<Overrides<'a>>,
+}
+
+type Overrides<'a> = BTreeMap<String, &'a RawValue>;
 
 /// The target of a job: `check`, or a language.
 #[derive(Clone, Copy, Deserialize)]
@@ -89,6 +107,8 @@ struct Reply {
     requirements: Option<Requirements>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reflection: Option<Reflection>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fragment: Option<Box<Reply>>,
 }
 
 impl Reply {
@@ -209,41 +229,98 @@ fn malformed(line: &str, error: &serde_json::Error) -> Reply {
 fn run_job(job: &Job) -> Result<Reply, String> {
     let options = job.options.map(|json| options::from_json(json.get()));
     let options = options.transpose()?.unwrap_or_default();
-    let mut overrides = Vec::new();
-    for (name, value) in job.overrides.iter().flatten() {
-        let value = match value.get() {
-            "true" => 1.0,
-            "false" => 0.0,
-            number => serde_json::from_str(number)
-                .map_err(|_| format!("the value of override `{name}` is not a number"))?,
-        };
-        overrides.push((name.as_str(), value));
-    }
-    let mut reply =
-        translate(job, overrides, &options).unwrap_or_else(|error| Reply::failure(&error));
+    let overrides = numbers(&job.overrides)?;
+    let outcome = match (&job.pipeline, &job.fragment, job.target) {
+        (None, None, _) => translate(job, overrides, &options),
+        (Some(state), fragment, Goal(Some(target))) => {
+            let of_fragment = numbers(fragment.as_ref().map_or(&None, |stage| &stage.overrides))?;
+            translate_pipeline(job, state, target, [overrides, of_fragment], &options)
+        }
+        (None, Some(_), _) => return Err("`fragment` needs `pipeline`".to_owned()),
+        (Some(_), _, Goal(None)) => {
+            return Err("`pipeline` needs a language as the target".to_owned());
+        }
+    };
+    let mut reply = outcome.unwrap_or_else(|error| Reply::failure(&error));
     for message in reply.diagnostics.iter_mut().filter(|message| message.place.is_some()) {
         message.file = message.file.take().or_else(|| job.path.clone());
     }
     Ok(reply)
 }
 
-fn translate(job: &Job, overrides: Vec<(&str, f64)>, options: &Options) -> Result<Reply, Error> {
-    let source = Source::from(&job.source);
-    let source = job.path.as_ref().map_or(source, |path| Source::new(path, &job.source));
+type Numbers<'a> = Vec<(&'a str, f64)>;
+
+fn numbers<'a>(overrides: &'a Option<Overrides>) -> Result<Numbers<'a>, String> {
+    let mut numbers = Vec::new();
+    for (name, value) in overrides.iter().flatten() {
+        let value = match value.get() {
+            "true" => 1.0,
+            "false" => 0.0,
+            number => serde_json::from_str(number)
+                .map_err(|_| format!("the value of override `{name}` is not a number"))?,
+        };
+        numbers.push((name.as_str(), value));
+    }
+    Ok(numbers)
+}
+
+fn request<'a>(
+    job: &Job,
+    entry_point: &'a Option<String>,
+    overrides: Numbers<'a>,
+    options: &'a Options,
+) -> Request<'a> {
+    let request =
+        Request::new().options(options).overrides(overrides).reflect(job.reflect == Some(true));
+    match entry_point {
+        Some(name) => request.entry_point(name),
+        None => request,
+    }
+}
+
+fn source_at<'a>(path: &'a Option<String>, text: &'a str) -> Source<'a> {
+    path.as_ref().map_or(Source::from(text), |path| Source::new(path, text))
+}
+
+/// Checks the sources of one job, which may import its `modules`.
+fn checker(job: &Job, options: &Options) -> impl FnMut(Source) -> Result<Module, Error> {
     let mut project = job.modules.as_ref().map(|modules| Project::new(Sources::from_iter(modules)));
-    let is_one_file = project.is_none();
-    let mut check = |source| match &mut project {
+    move |source| match &mut project {
         Some(project) => project.module(source, options),
         None => Module::with_options(source, options),
-    };
+    }
+}
+
+fn translate_pipeline(
+    job: &Job,
+    state: &State,
+    target: Target,
+    [of_vertex, of_fragment]: [Numbers; 2],
+    options: &Options,
+) -> Result<Reply, Error> {
+    let mut check = checker(job, options);
+    let module = check(source_at(&job.path, &job.source))?;
+    let own_source =
+        |stage: &FragmentStage| Some(check(source_at(&stage.path, stage.source.as_ref()?)));
+    let fragment_module = job.fragment.as_ref().and_then(own_source).transpose()?;
+    let vertex = request(job, &job.entry_point, of_vertex, options);
+    let mut pipeline = RenderPipeline::new(state, &module, vertex);
+    if let Some(stage) = &job.fragment {
+        let fragment = request(job, &stage.entry_point, of_fragment, options);
+        pipeline = pipeline.fragment(fragment_module.as_ref().unwrap_or(&module), fragment);
+    }
+    let stages = pipeline.translate(target)?;
+    let fragment = stages.fragment.map(|output| Box::new(Reply::translated(output)));
+    Ok(Reply { fragment, ..Reply::translated(stages.vertex) })
+}
+
+fn translate(job: &Job, overrides: Numbers, options: &Options) -> Result<Reply, Error> {
+    let (source, mut check) = (source_at(&job.path, &job.source), checker(job, options));
+    let is_one_file = job.modules.is_none();
     let other_source =
         (job.other_stage.as_ref()).map(|stage| stage.source.as_ref().map_or(source, Source::from));
     let other_module = other_source.map(&mut check).transpose()?;
-    let mut request =
-        Request::new().options(options).overrides(overrides).reflect(job.reflect == Some(true));
-    if let Some(name) = &job.entry_point {
-        request = request.entry_point(name);
-    }
+    let mut request = request(job, &job.entry_point, overrides, options);
     if let Some((module, stage)) = other_module.as_ref().zip(job.other_stage.as_ref()) {
         request = request.other_stage(module, &stage.entry_point);
     }

@@ -37,6 +37,7 @@ enum Bound {
     Buffer(wgpu::Buffer),
     Texture(wgpu::Texture, wgpu::TextureView),
     Sampler(wgpu::Sampler),
+    Samplers(Vec<wgpu::Sampler>),
 }
 
 impl Bindings {
@@ -63,7 +64,7 @@ impl Bindings {
             match entry.bound {
                 Bound::Buffer(buffer) => _ = bindings.buffers.insert(point, buffer),
                 Bound::Texture(texture, _) => _ = bindings.textures.insert(point, texture),
-                Bound::Sampler(_) => {}
+                Bound::Sampler(_) | Bound::Samplers(_) => {}
             }
         }
         bindings
@@ -71,7 +72,8 @@ impl Bindings {
 
     /// How many bindings of its group come before `point`.
     pub fn rank(&self, point: BindingPoint) -> u32 {
-        self.points.iter().filter(|it| it.group == point.group && **it < point).count() as u32
+        self.points.iter().filter(|other| other.group == point.group && **other < point).count()
+            as u32
     }
 }
 
@@ -92,6 +94,9 @@ fn entries(test: &Test, stages: &[&Compiled], counts: Counts) -> BTreeMap<Bindin
                 visibility;
         }
     }
+    entries.extend(
+        test.resources.iter().filter_map(|(&point, given)| Some((point, heap_entry(given)?))),
+    );
     // The stages of a pipeline share one constant buffer, and each reads its own part.
     let constants: Vec<_> = stages.iter().filter_map(|stage| stage.constants).collect();
     if let Some(first) = constants.first() {
@@ -102,6 +107,27 @@ fn entries(test: &Test, stages: &[&Compiled], counts: Counts) -> BTreeMap<Bindin
         assert!(entries.insert(first.binding, entry).is_none(), "the register is free");
     }
     entries
+}
+
+fn heap_entry(given: &Resource) -> Option<Entry> {
+    let visibility = ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE;
+    match given {
+        Resource::SamplerHeap(states) => {
+            let samplers: Vec<_> =
+                states.iter().map(|state| Gpu::get().device.create_sampler(state)).collect();
+            let bound = Bound::Samplers(samplers.into_iter().cycle().take(2048).collect());
+            Some(Entry {
+                visibility,
+                ty: BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+                bound,
+            })
+        }
+        Resource::SamplerIndices(indices) => Some(Entry {
+            visibility,
+            ..buffer(BufferKind::ReadOnlyStorage, bytemuck::cast_slice(indices))
+        }),
+        _ => None,
+    }
 }
 
 fn fill(bytes: &mut Vec<u8>, constants: &Constants, counts: Counts) {
@@ -209,15 +235,24 @@ fn bind_group(
     group: u32,
 ) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
     let device = &Gpu::get().device;
-    let (slots, resources): (Vec<_>, Vec<_>) = (entries.iter())
-        .filter(|(point, _)| point.group == group)
+    let entries = entries.iter().filter(|(point, _)| point.group == group);
+    let heap: Vec<_> = (entries.clone())
+        .flat_map(|(_, entry)| match &entry.bound {
+            Bound::Samplers(samplers) => &samplers[..],
+            _ => &[],
+        })
+        .collect();
+    let (slots, resources): (Vec<_>, Vec<_>) = entries
         .map(|(&BindingPoint { binding, .. }, &Entry { visibility, ty, ref bound })| {
             let resource = match bound {
                 Bound::Buffer(buffer) => buffer.as_entire_binding(),
                 Bound::Texture(_, view) => wgpu::BindingResource::TextureView(view),
                 Bound::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
+                Bound::Samplers(_) => wgpu::BindingResource::SamplerArray(&heap),
             };
-            let slot = wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+            let count = std::num::NonZero::new(heap.len() as u32)
+                .filter(|_| matches!(bound, Bound::Samplers(_)));
+            let slot = wgpu::BindGroupLayoutEntry { binding, visibility, ty, count };
             (slot, wgpu::BindGroupEntry { binding, resource })
         })
         .unzip();

@@ -45,17 +45,21 @@ impl Test {
                 let output = module.to_spirv(request).unwrap();
                 tools::validate_spirv(&output.code);
                 let interface = interface(&output, position);
-                Compiled { code: Code::Spirv(output.code), interface, constants: None }
+                let words = specialize(&output.code, &self.specializations);
+                Compiled { code: Code::Spirv(words), interface, constants: None }
             }
             Route::Hlsl => {
                 let output = module.to_hlsl(request).unwrap();
                 let interface = interface(&output, position);
-                let version = u32::from(options.hlsl.version).to_string();
-                let arguments = ["-HV", &version];
+                let (code, name) = (&output.code, &interface.name);
+                let (flags, language) = match &output.requirements.compiler_flags[..] {
+                    _ if options.hlsl.is_for_fxc() => (&["-HV", "2016"][..], &["-HV", "2016"][..]),
+                    flags => (flags, &flags[..2]),
+                };
                 if self.compiles_dxil {
-                    tools::compile_dxil(&output.code, &interface.name, stage, &arguments);
+                    tools::compile_dxil(code, name, stage, flags);
                 }
-                let words = tools::compile_spirv(&output.code, &interface.name, stage, &arguments);
+                let words = tools::compile_spirv(code, name, stage, language);
                 let constants = output.code.requirements.constants;
                 Compiled { code: Code::Spirv(words), interface, constants }
             }
@@ -108,17 +112,36 @@ impl Compiled {
     }
 }
 
-/// wgpu numbers the bindings of a group from zero without gaps, and leaves passthrough code alone.
-fn renumber(words: &[u32], bindings: &Bindings) -> Vec<u32> {
-    let decoration = |instruction: &Instruction, wanted| match instruction.operands[..] {
+/// The id that an instruction decorates with `wanted`, and the decoration's value.
+fn decoration(instruction: &Instruction, wanted: Decoration) -> Option<(u32, u32)> {
+    match instruction.operands[..] {
         [Operand::IdRef(id), Operand::Decoration(kind), Operand::LiteralBit32(value)] => {
             (kind == wanted).then_some((id, value))
         }
         _ => None,
-    };
-    let mut module = rspirv::dr::load_words(words).expect("the module is well formed");
+    }
+}
+
+/// wgpu passes no specialization data, so this replaces the defaults, as a driver does.
+fn specialize(words: &[u32], values: &[(u32, u32)]) -> Vec<u32> {
+    let mut module = smalt_writers::spirv::parse(words).expect("the module is well formed");
+    for &(number, bits) in values {
+        let mut numbered =
+            module.annotations.iter().filter_map(|line| decoration(line, Decoration::SpecId));
+        let (id, _) =
+            numbered.find(|&(_, found)| found == number).expect("there is such a constant");
+        let constant =
+            module.types_global_values.iter_mut().find(|line| line.result_id == Some(id));
+        constant.expect("it is declared").operands[0] = Operand::LiteralBit32(bits);
+    }
+    module.assemble()
+}
+
+/// wgpu numbers the bindings of a group from zero without gaps, and leaves passthrough code alone.
+fn renumber(words: &[u32], bindings: &Bindings) -> Vec<u32> {
+    let mut module = smalt_writers::spirv::parse(words).expect("the module is well formed");
     let groups: std::collections::HashMap<_, _> = (module.annotations.iter())
-        .filter_map(|it| decoration(it, Decoration::DescriptorSet))
+        .filter_map(|line| decoration(line, Decoration::DescriptorSet))
         .collect();
     for annotation in &mut module.annotations {
         if let Some((id, binding)) = decoration(annotation, Decoration::Binding) {

@@ -61,7 +61,7 @@ impl Test {
             let bindings = Bindings::new(self, &[&vertex, &fragment], counts);
             let pipeline = draw.pipeline(&vertex, &fragment, &bindings);
             let targets: Vec<_> =
-                draw.targets.iter().map(|it| draw.texture(it.format, 1)).collect();
+                draw.targets.iter().map(|target| draw.texture(target.format, 1)).collect();
             let depth = draw.depth.map(|_| draw.texture(TextureFormat::Depth32Float, draw.samples));
             Gpu::get().submit(|encoder| {
                 let mut pass = draw.begin(encoder, &targets, depth.as_ref());
@@ -80,7 +80,8 @@ impl Draw {
         fragment: &Compiled,
         bindings: &Bindings,
     ) -> wgpu::RenderPipeline {
-        let buffers: Vec<_> = self.vertex_buffers.iter().map(|it| Some(it.0.clone())).collect();
+        let buffers: Vec<_> =
+            self.vertex_buffers.iter().map(|buffer| Some(buffer.0.clone())).collect();
         Gpu::get().device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: Some(&bindings.layout),

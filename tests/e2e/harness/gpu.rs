@@ -21,7 +21,7 @@ impl Gpu {
             });
             let adapters = block_on(instance.enumerate_adapters(wgpu::Backends::VULKAN));
             let adapter = (adapters.into_iter())
-                .max_by_key(|it| it.get_info().device_type == wgpu::DeviceType::Cpu)
+                .max_by_key(|adapter| adapter.get_info().device_type == wgpu::DeviceType::Cpu)
                 .expect("there is no Vulkan device; scripts/test installs one");
             let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
                 required_features: adapter.features() - wgpu::Features::all_experimental_mask(),

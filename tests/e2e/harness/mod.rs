@@ -49,6 +49,9 @@ enum Resource {
     Image(Image),
     Texture(Box<dyn Fn(&Gpu) -> wgpu::Texture>),
     Sampler(wgpu::SamplerDescriptor<'static>),
+    /// The samplers that fill a heap in turn. Reflection lists neither this nor the next.
+    SamplerHeap(Vec<wgpu::SamplerDescriptor<'static>>),
+    SamplerIndices(Vec<u32>),
 }
 
 /// A shader, with all that it needs to run.
@@ -56,6 +59,7 @@ pub struct Test {
     source: String,
     options: Options,
     overrides: Vec<(String, f64)>,
+    specializations: Vec<(u32, u32)>,
     entry_points: Vec<String>,
     is_whole_module: bool,
     compiles_dxil: bool,
@@ -70,6 +74,7 @@ impl Test {
             source: source.into(),
             options: Options::default(),
             overrides: Vec::new(),
+            specializations: Vec::new(),
             entry_points: Vec::new(),
             is_whole_module: false,
             compiles_dxil: true,
@@ -87,6 +92,12 @@ impl Test {
 
     pub fn set_override(mut self, name: &str, value: f64) -> Test {
         self.overrides.push((name.to_owned(), value));
+        self
+    }
+
+    /// Gives the specialization constant `id` these bits.
+    pub fn specialize(mut self, id: u32, bits: u32) -> Test {
+        self.specializations.push((id, bits));
         self
     }
 
@@ -146,6 +157,20 @@ impl Test {
         state: wgpu::SamplerDescriptor<'static>,
     ) -> Test {
         self.bind(group, binding, Resource::Sampler(state))
+    }
+
+    /// A heap at binding 0 of `group`, and the indices into it at binding 1.
+    pub fn sampler_heap(
+        self,
+        group: u32,
+        states: &[wgpu::SamplerDescriptor<'static>],
+        indices: &[u32],
+    ) -> Test {
+        self.bind(group, 0, Resource::SamplerHeap(states.to_vec())).bind(
+            group,
+            1,
+            Resource::SamplerIndices(indices.to_vec()),
+        )
     }
 
     /// The bytes of immediate data, from offset 0.

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use hassle_rs::{Dxc, DxcOperationResult};
-use smalt::hlsl::Hlsl;
+use smalt::hlsl::{Hlsl, ShaderModel};
 use smalt::reflection::Stage;
 
 /// Asserts that a module is valid for the oldest Vulkan that takes its version of SPIR-V.
@@ -57,16 +57,30 @@ pub fn compile_spirv(hlsl: &Hlsl, entry_point: &str, stage: Stage, arguments: &[
     bytemuck::pod_collect_to_vec(&binary)
 }
 
-#[track_caller]
-fn dxc(hlsl: &Hlsl, entry_point: &str, stage: Stage, arguments: &[&str]) -> Vec<u8> {
+/// DXIL as text, with its tables of signatures and resources.
+pub fn disassemble_dxil(dxil: &[u8]) -> String {
+    let (compiler, library) =
+        (loaded_dxc().create_compiler().unwrap(), loaded_dxc().create_library().unwrap());
+    let blob = library.create_blob_with_encoding(dxil).unwrap();
+    let text = compiler.disassemble(&blob.into()).unwrap();
+    library.get_blob_as_string(&text.into()).unwrap()
+}
+
+fn loaded_dxc() -> &'static Dxc {
     static DXC: OnceLock<Dxc> = OnceLock::new();
-    let dxc = DXC.get_or_init(|| {
+    DXC.get_or_init(|| {
         Dxc::new(std::env::var_os("SMALT_DXC").map(Into::into))
             .expect("DXC is missing: set SMALT_DXC to its library, or use scripts/test")
-    });
-    let (compiler, library) = (dxc.create_compiler().unwrap(), dxc.create_library().unwrap());
+    })
+}
 
-    let profile = hlsl.requirements.shader_model.profile(stage);
+#[track_caller]
+fn dxc(hlsl: &Hlsl, entry_point: &str, stage: Stage, arguments: &[&str]) -> Vec<u8> {
+    let (compiler, library) =
+        (loaded_dxc().create_compiler().unwrap(), loaded_dxc().create_library().unwrap());
+    // DXC reads FXC's HLSL too, but has no shader model 5.
+    let profile =
+        hlsl.requirements.shader_model.max(ShaderModel { major: 6, minor: 0 }).profile(stage);
     let mut arguments = arguments.to_vec();
     if hlsl.requirements.uses_16bit_types {
         arguments.push("-enable-16bit-types");

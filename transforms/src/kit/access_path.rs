@@ -118,7 +118,7 @@ impl ByteOffset {
                 return;
             }
         };
-        match exprs.constant(index).and_then(|it| module.constants.integer(it)) {
+        match exprs.constant(index).and_then(|value| module.constants.integer(value)) {
             Some(index) => {
                 self.constant = self.constant.wrapping_add((index as u32).wrapping_mul(stride));
             }

@@ -30,8 +30,8 @@ impl CallGraph {
             let (first_callee, first_global) = (callees.len(), globals.len());
             function.walk_exprs_using(Uses::CALL | Uses::GLOBAL, |_, expr| match expr.kind {
                 ExprKind::Call { function, .. } => callees.push(function),
-                ExprKind::Global(it) if last_user[index_of(it)].replace(id) != Some(id) => {
-                    globals.push(it);
+                ExprKind::Global(global) if last_user[index_of(global)].replace(id) != Some(id) => {
+                    globals.push(global);
                 }
                 _ => {}
             });

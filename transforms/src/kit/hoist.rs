@@ -58,7 +58,7 @@ impl Editor<'_> {
             return Vec::new();
         }
         self.hoist_using(Uses::BUILTIN, |editor, id| {
-            editor.called_builtin(id).is_some_and(|it| builtins.contains(&it))
+            editor.called_builtin(id).is_some_and(|called| builtins.contains(&called))
         })
     }
 
@@ -178,8 +178,8 @@ impl<W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, W> {
 
     fn statement(&mut self, id: StmtId) {
         let stmt = self.editor[id];
-        if let Stmt::Loop(it) = stmt {
-            return self.loop_statement(id, it);
+        if let Stmt::Loop(parts) = stmt {
+            return self.loop_statement(id, parts);
         }
         if self.may_hold(stmt) && stmt.exprs().fold(false, |any, root| self.examine(root) | any) {
             self.editor.move_before(id);
@@ -224,27 +224,28 @@ impl<W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, W> {
                 let previous = self.editor.function.stmts.previous(id);
                 self.editor.expand_update(id);
                 let stmts = &self.editor.function.stmts;
-                let first = previous.map_or(stmts.first(stmts.block_of(id)), |it| stmts.next(it));
-                let added = std::iter::successors(first, |&it| stmts.next(it));
-                let added: Vec<_> = added.take_while(|&it| it != id).chain([id]).collect();
+                let first = previous
+                    .map_or(stmts.first(stmts.block_of(id)), |previous| stmts.next(previous));
+                let added = std::iter::successors(first, |&stmt| stmts.next(stmt));
+                let added: Vec<_> = added.take_while(|&stmt| stmt != id).chain([id]).collect();
                 added.into_iter().for_each(|stmt| self.statement(stmt));
             }
             _ => self.in_order(&stmt.exprs().collect::<Arguments>()),
         }
     }
 
-    fn loop_statement(&mut self, id: StmtId, mut it: Loop) {
-        self.block(it.initializer);
-        if let Some(condition) = it.condition.take_if(|&mut condition| self.examine(condition)) {
-            self.editor.function.stmts.replace(id, Stmt::Loop(it));
-            self.editor.move_to_start(it.body);
+    fn loop_statement(&mut self, id: StmtId, mut parts: Loop) {
+        self.block(parts.initializer);
+        if let Some(condition) = parts.condition.take_if(|&mut condition| self.examine(condition)) {
+            self.editor.function.stmts.replace(id, Stmt::Loop(parts));
+            self.editor.move_to_start(parts.body);
             let done = self.editor.unary(UnaryOp::Not, condition);
             self.editor.if_then(done, |editor| editor.emit(Stmt::Break));
         }
-        self.block(it.body);
-        self.block(it.continuing);
-        if let Some(condition) = it.break_if.filter(|&condition| self.examine(condition)) {
-            self.editor.move_to_end(it.continuing);
+        self.block(parts.body);
+        self.block(parts.continuing);
+        if let Some(condition) = parts.break_if.filter(|&condition| self.examine(condition)) {
+            self.editor.move_to_end(parts.continuing);
             self.expression(condition);
         }
     }

@@ -64,7 +64,11 @@ impl Editor<'_> {
     /// The parameter that holds a builtin input, if the entry point has that input.
     pub fn find_input(&mut self, builtin: BuiltinValue) -> Option<LocalId> {
         let position = |function: &Function| {
-            function.params.iter().find(|it| it.io.builtin == Some(builtin)).map(|it| it.local)
+            function
+                .params
+                .iter()
+                .find(|param| param.io.builtin == Some(builtin))
+                .map(|param| param.local)
         };
         let is_declared =
             inputs(self.module, &self.function).any(|(.., io)| io.builtin == Some(builtin));
@@ -85,7 +89,7 @@ impl Editor<'_> {
     /// Turns a parameter into a `let` at the start of the body, with the value that `build` makes
     /// from other parameters.
     pub fn compute_input(&mut self, param: LocalId, build: impl FnOnce(&mut Self) -> ExprId) {
-        self.function.params.retain(|it| it.local != param);
+        self.function.params.retain(|declared| declared.local != param);
         self.function.locals[param].kind = LocalKind::Let;
         self.move_to_start(self.function.body);
         let value = build(self);
@@ -102,7 +106,7 @@ impl Editor<'_> {
     ) {
         let name = self.function.locals[param].name;
         let local = self.function.locals.alloc(Local::new(name, LocalKind::Param, ty));
-        if let Some(slot) = self.function.params.iter_mut().find(|it| it.local == param) {
+        if let Some(slot) = self.function.params.iter_mut().find(|slot| slot.local == param) {
             *slot = Param { local, io };
         }
         self.compute_input(param, |editor| build(editor, local));

@@ -85,6 +85,18 @@ impl Editor<'_> {
         self.emit(Stmt::Update { current, op, value })
     }
 
+    /// Ends a function that has a result with `return` of zero, unless it ends with a `return`. A
+    /// transform calls it when nothing reaches the end, but WGSL's analysis no longer sees that.
+    pub(crate) fn end_with_return(&mut self) {
+        let (body, result) = (self.function.body, self.function.result);
+        let last = self.function.stmts.last(body).map(|last| self[last]);
+        if result != TypeId::VOID && !matches!(last, Some(Stmt::Return(_))) {
+            self.move_to_end(body);
+            let zero = self.zero(result);
+            self.emit(Stmt::Return(Some(zero)));
+        }
+    }
+
     /// Runs `build` with the cursor at the end of `block`, and puts the cursor back.
     pub fn in_block<R>(&mut self, block: BlockId, build: impl FnOnce(&mut Self) -> R) -> R {
         let outer = self.cursor;

@@ -29,6 +29,7 @@ pub struct Lowered {
 pub fn lower(pipeline: &mut Pipeline, profile: &Profile) -> Result<Lowered> {
     check_entry_points(pipeline.module(), profile.language)?;
     let mut host = HostValues::new(profile);
+    run_if(pipeline, profile.lacks(Lacks::LONG_CHAINS), &FlattenElseChains)?;
     run_if(pipeline, profile.lacks(Lacks::STRUCTURED_SYNTAX), &SplitDeepExpressions)?;
     // The checks come early: later steps add loops and indices that need none.
     add_checks(pipeline, profile)?;
@@ -75,6 +76,7 @@ fn add_checks(pipeline: &mut Pipeline, profile: &Profile) -> Result {
 fn polyfill(pipeline: &mut Pipeline, profile: &Profile) -> Result {
     let (range_analysis, wanted) = (profile.safety.range_analysis, profile.workarounds);
     pipeline.run(&ExpandSwizzleAssignments)?;
+    run_if(pipeline, profile.lacks(Lacks::BOOL_UPDATES), &ExpandBoolUpdates)?;
     run_if(pipeline, profile.safety.guard_division, &GuardDivision { range_analysis })?;
     pipeline.run(&MaskShifts)?;
     pipeline.run(&ClampConversions)?;
@@ -96,6 +98,8 @@ fn polyfill(pipeline: &mut Pipeline, profile: &Profile) -> Result {
 fn arrange_io(pipeline: &mut Pipeline, profile: &Profile, host: &mut HostValues) -> Result {
     let zeroes = profile.safety.zero_workgroup_memory && profile.lacks(Lacks::WORKGROUP_ZEROING);
     run_if(pipeline, zeroes, &ZeroWorkgroupMemory)?;
+    let locations = profile.snorm10_10_10_2_inputs;
+    run_if(pipeline, !locations.is_empty(), &DecodeSnorm10 { locations })?;
     pipeline.run(&ComputeLinearIndices)?;
     run_if(pipeline, profile.lacks(Lacks::SUBGROUP_IDS), &ComputeSubgroupIds)?;
     match profile.center_position {
@@ -152,6 +156,8 @@ fn lay_out_memory(
     let constants = host.pack(pipeline)?;
     run_if(pipeline, profile.lacks(Lacks::STORES_AROUND_PADDING), &PreservePadding)?;
     run_if(pipeline, !profile.copies_whole_values, &SplitBufferAccesses)?;
+    run_if(pipeline, profile.lacks(Lacks::QUICK_ARRAY_COPIES), &CopyArraysByLoop)?;
+    run_if(pipeline, profile.lacks(Lacks::DYNAMIC_STORES), &StoreAtFixedPlaces)?;
     Ok(Lowered { constants, buffer_offsets, ragged_uniforms })
 }
 
@@ -177,6 +183,7 @@ fn simplify_syntax(pipeline: &mut Pipeline, profile: &Profile) -> Result {
         pipeline
             .run(&SequenceExpressions { logic_is_eager: profile.lacks(Lacks::SHORT_CIRCUITS) })?;
         run_if(pipeline, drops_copies, &ProtectCopies)?;
+        run_if(pipeline, profile.lacks(Lacks::GENERAL_SWITCHES), &SimplifySwitches)?;
         pipeline.run(&SimplifyLoops)?;
     }
     Ok(())

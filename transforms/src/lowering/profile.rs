@@ -32,6 +32,8 @@ pub struct Profile<'a> {
     pub copies_whole_values: bool,
     /// The locations of the vertex outputs to keep, where stages link by position.
     pub vertex_outputs: Option<&'a [u32]>,
+    /// The vertex inputs whose format is `snorm10-10-10-2`, where the API lacks that.
+    pub snorm10_10_10_2_inputs: &'a [u32],
     /// The location of a varying with which to centre `position`.
     pub center_position: Option<u32>,
     /// Where the host's values go.
@@ -47,7 +49,7 @@ impl Profile<'_> {
 bitflags! {
     /// What WGSL has and a target may not. Each names the transform that makes up for it.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Lacks: u32 {
+    pub struct Lacks: u64 {
         /// A defined result for a lane outside the subgroup: `clamp_subgroup_lanes`.
         const LANE_CHECKS = 1 << 0;
         /// `dot4I8Packed` and `dot4U8Packed`: `polyfill_builtins`.
@@ -97,6 +99,16 @@ bitflags! {
         const STRUCTURED_SYNTAX = 1 << 22;
         /// `&&` and `||` that skip their right side: `sequence_expressions`.
         const SHORT_CIRCUITS = 1 << 23;
+        /// A compiler that takes a long chain of `else if`: `flatten_else_chains`.
+        const LONG_CHAINS = 1 << 48;
+        /// Stores into any part of a value at a run-time index: `store_at_fixed_places`.
+        const DYNAMIC_STORES = 1 << 49;
+        /// A compiler that copies a large array in good time: `copy_arrays_by_loop`.
+        const QUICK_ARRAY_COPIES = 1 << 50;
+        /// `continue` in a `switch`, and a `switch` with one body: `simplify_switches`.
+        const GENERAL_SWITCHES = 1 << 51;
+        /// `&=` and `|=` on `bool`s: `expand_bool_updates`.
+        const BOOL_UPDATES = 1 << 52;
         /// Any of the values of a draw or dispatch.
         const DRAW_VALUES =
             Self::FIRST_VERTEX.bits() | Self::FIRST_INSTANCE.bits() | Self::NUM_WORKGROUPS.bits();

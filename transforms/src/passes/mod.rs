@@ -1,6 +1,7 @@
 //! The transforms, one to a file, in folders by purpose. Users name each without its folder.
 
 mod control_flow;
+mod fxc;
 mod io;
 mod memory;
 mod pipeline;
@@ -9,6 +10,7 @@ mod safety;
 mod workarounds;
 
 pub use control_flow::*;
+pub use fxc::*;
 pub use io::*;
 pub use memory::*;
 pub use pipeline::*;

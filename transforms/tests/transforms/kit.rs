@@ -77,7 +77,8 @@ fn a_search_passes_over_what_lacks_its_uses_until_a_replacement_brings_them() {
 
         let name = editor.find(|editor, id| matches!(editor[id].kind, ExprKind::Local(_)))[0];
         editor.wrap(name, |editor, name| editor.builtin(Builtin::Sign, [name]));
-        let calls = editor.find_using(Uses::BUILTIN, |it, id| it.called_builtin(id).is_some());
+        let calls =
+            editor.find_using(Uses::BUILTIN, |editor, id| editor.called_builtin(id).is_some());
         let called: Vec<_> = calls.iter().filter_map(|&id| editor.called_builtin(id)).collect();
         assert_eq!(called, [Builtin::Sign, Builtin::Abs]);
     });

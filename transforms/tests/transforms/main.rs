@@ -3,14 +3,17 @@
 mod arithmetic;
 mod control_flow;
 mod direct3d;
+mod fxc;
 mod interface;
 mod kit;
 mod limits;
+mod lowering;
 mod memory;
 mod metal;
 mod pointers;
 mod robustness;
 mod textures;
+mod workarounds;
 
 /// Compares what a transform makes of a shader with the snapshot that has the test's name.
 macro_rules! check {

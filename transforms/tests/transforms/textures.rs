@@ -85,7 +85,7 @@ fn an_external_texture_in_use_must_be_listed() {
 #[test]
 fn the_parameter_block_has_dawns_layout() {
     let [texture, plane1, params] = [0, 7, 9].map(|binding| BindingPoint { group: 0, binding });
-    let bindings = [ExternalTextureBindings { texture, plane1, params }];
+    let bindings = [ExternalTextureBindings::planes(texture, plane1, params)];
     let mut module = testing::resolve(VIDEO);
     let planes = ExpandExternalTextures::with_bindings(&bindings).apply(&mut module).unwrap()[0];
     assert_eq!(module.globals[planes.plane1].binding, Some(plane1));

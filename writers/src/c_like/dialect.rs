@@ -21,6 +21,11 @@ pub(crate) trait Dialect<'m>: Sized {
     /// What the language makes of a word.
     fn classify(word: &str) -> Word;
 
+    /// As [`classify`](Self::classify), for a language whose words depend on the options.
+    fn classifier(&self) -> fn(&str) -> Word {
+        Self::classify
+    }
+
     /// Whether the counter of a `for` stays in scope after the loop.
     fn counter_outlives_loop(&self) -> bool {
         false

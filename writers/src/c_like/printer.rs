@@ -52,8 +52,8 @@ impl<'m, D: Dialect<'m>> Printer<'m, D> {
         let source = request.source;
         Printer {
             module,
+            namer: Namer::new(&module.names, dialect.classifier()),
             dialect,
-            namer: Namer::new(&module.names, D::classify),
             out: Text::with_capacity(1024 + 10 * nodes),
             preamble: Text::with_capacity(2048),
             variables: Text::with_capacity(64 * module.globals.bound()),

@@ -2,7 +2,6 @@
 
 use smalt_transforms::sem::{Builtin, BuiltinTraits, ExprId, Exprs, Scalar, TypeId};
 
-use super::Version;
 use super::dialect::Printer;
 use crate::c_like::Spelling::{self, Helper, Intrinsic, Pattern};
 
@@ -31,18 +30,18 @@ impl Printer<'_> {
                 spelling
             }
             Builtin::Bitcast => bitcast_spelling(first, result),
-            _ => spelling(builtin, first.scalar(), self.dialect.options.version),
+            _ => spelling(builtin, first.scalar(), self.dialect.is_legacy()),
         };
         self.spell(exprs, (builtin.name(), spelling), args, result);
     }
 }
 
-fn spelling(builtin: Builtin, scalar: Option<Scalar>, version: Version) -> Spelling {
+fn spelling(builtin: Builtin, scalar: Option<Scalar>, is_legacy: bool) -> Spelling {
     use Builtin::*;
     // DXC's bit intrinsics are missing or faulty for signed integers (crbug.com/tint/1550).
     let is_signed = scalar == Some(Scalar::I32);
     match builtin {
-        Select if version == Version::V2018 => Pattern("(($2) ? ($1) : ($0))"),
+        Select if is_legacy => Pattern("(($2) ? ($1) : ($0))"),
         Select => Pattern("select($2, $1, $0)"),
         Abs if scalar == Some(Scalar::U32) => Pattern("($0)"),
         Sign => Pattern("$T(sign($0))"),

@@ -3,19 +3,20 @@
 //! Lowering has split every load of a whole struct or array from a buffer, so a struct may have a
 //! second declaration there, with the same members and padding between them.
 
-use smalt_transforms::sem::{BindingPoint, Scalar, Symbol, Traits, Type, TypeId};
+use smalt_transforms::sem::{Scalar, Symbol, Traits, Type, TypeId};
 
 use super::dialect::Printer;
+use crate::requirements::Address;
 
 const ROW: u32 = 16;
 
 impl Printer<'_> {
-    pub(super) fn constant_buffer(&mut self, ty: TypeId, name: Symbol, point: BindingPoint) {
+    pub(super) fn constant_buffer(&mut self, ty: TypeId, name: Symbol, register: &Address) {
         let hint = self.namer.hint(&[&self.namer[name], "_buffer"].concat());
         let block = self.namer.global(hint);
         self.out.push("cbuffer ");
         self.name(block);
-        self.register("b", point);
+        self.register(register);
         self.out.push(" { ");
         self.packed_declarator(ty, name, false);
         self.out.push("; }\n");

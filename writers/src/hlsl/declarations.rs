@@ -1,9 +1,7 @@
 //! Module-scope variables, and the signatures of functions.
 
 use smalt_transforms::kit::CallEffects;
-use smalt_transforms::sem::{
-    AddressSpace, BindingPoint, FunctionId, Global, GlobalId, Type, index_of,
-};
+use smalt_transforms::sem::{AddressSpace, BindingPoint, FunctionId, Global, GlobalId, index_of};
 
 use super::dialect::Printer;
 use super::memory::buffer_type;
@@ -23,11 +21,12 @@ impl Printer<'_> {
             }
             return self.out.push(";\n");
         };
+        let address = self.address_of(id).expect("the variable has a binding");
         if self.dialect.options.vulkan_attributes {
             self.vulkan_binding(&global, point);
         }
         match global.space {
-            AddressSpace::Uniform => return self.constant_buffer(global.ty, name, point),
+            AddressSpace::Uniform => return self.constant_buffer(global.ty, name, &address),
             AddressSpace::Storage => {
                 self.out.push(buffer_type(global.access.can_write()));
                 self.out.push(" ");
@@ -35,27 +34,8 @@ impl Printer<'_> {
             }
             _ => self.declarator(global.ty, name),
         }
-        self.register(self.register_class(&global), point);
+        self.register(&address);
         self.out.push(";\n");
-    }
-
-    pub(super) fn register_class(&self, global: &Global) -> &'static str {
-        match self.module.types.get(global.ty) {
-            _ if global.space == AddressSpace::Uniform => "b",
-            Type::Sampler { .. } => "s",
-            Type::Texture(texture) if self.is_unordered(texture) => "u",
-            _ if global.access.can_write() => "u",
-            _ => "t",
-        }
-    }
-
-    pub(super) fn register(&mut self, class: &str, point: BindingPoint) {
-        self.out.push(" : register(");
-        self.out.push(class);
-        self.out.integer(point.binding);
-        self.out.push(", space");
-        self.out.integer(point.group);
-        self.out.push(")");
     }
 
     fn vulkan_binding(&mut self, global: &Global, point: BindingPoint) {

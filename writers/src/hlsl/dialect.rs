@@ -11,6 +11,7 @@ use smalt_transforms::sem::{
 };
 
 use super::memory::atomic_call;
+use super::registers::HeapPart;
 use super::{Options, Version, words};
 use crate::c_like::{self, Dialect, Form};
 use crate::names::Word;
@@ -20,6 +21,10 @@ pub(super) type Printer<'m> = c_like::Printer<'m, HlslDialect<'m>>;
 /// The state that only HLSL needs.
 pub(super) struct HlslDialect<'m> {
     pub options: &'m Options,
+    pub is_for_fxc: bool,
+    /// Each variable's register, where registers have no spaces. Otherwise it is empty.
+    pub flat_registers: Vec<u32>,
+    pub heap_parts: FxHashMap<HeapPart, Symbol>,
     /// The structs that entry points return.
     output_structs: FxHashMap<TypeId, Stage>,
     /// For a storage buffer, the variable that holds its dynamic offset.
@@ -58,6 +63,9 @@ impl<'m> HlslDialect<'m> {
             || !module.entry_points().any(|(_, function)| would_move_position(function));
         HlslDialect {
             options,
+            is_for_fxc: options.is_for_fxc(),
+            flat_registers: Vec::new(),
+            heap_parts: FxHashMap::default(),
             keeps_depth_modes,
             output_structs,
             buffer_offsets,
@@ -69,6 +77,11 @@ impl<'m> HlslDialect<'m> {
             padded_structs: FxHashMap::default(),
         }
     }
+
+    /// Whether the language is older than HLSL 2021, which brought `select` and C's scopes.
+    pub fn is_legacy(&self) -> bool {
+        self.is_for_fxc || self.options.version == Version::V2018
+    }
 }
 
 impl<'m> Dialect<'m> for HlslDialect<'m> {
@@ -78,8 +91,16 @@ impl<'m> Dialect<'m> for HlslDialect<'m> {
         words::classify(word)
     }
 
+    fn classifier(&self) -> fn(&str) -> Word {
+        if self.is_for_fxc { words::classify_for_fxc } else { words::classify }
+    }
+
     fn counter_outlives_loop(&self) -> bool {
-        self.options.version == Version::V2018
+        self.is_legacy()
+    }
+
+    fn variable(printer: &mut Printer<'m>, id: GlobalId) {
+        printer.variable(id);
     }
 
     fn ty(printer: &mut Printer<'m>, ty: TypeId) {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use smalt_transforms::kit::{ByteOffset, Root};
 use smalt_transforms::sem::{
     AddressSpace, BinaryOp, Builtin, BuiltinTraits, ExprId, ExprKind, Exprs, Function, GlobalId,
-    LocalId, Symbol, TypeId, Types, UnaryOp, index_of,
+    LocalId, Scalar, Symbol, TypeId, Types, UnaryOp, index_of,
 };
 
 use super::dialect::Printer;
@@ -33,6 +33,12 @@ impl Printer<'_> {
     pub(super) fn storage_load(&mut self, exprs: &Exprs, from: ExprId) {
         match exprs.ty(from).store() {
             ty if ty.is_matrix() => self.matrix_access(exprs, from, Access::Load),
+            ty if self.dialect.is_for_fxc => {
+                let from_words = reinterpretation(ty);
+                self.out.push(from_words);
+                self.buffer_method(exprs, from, WORD_LOADS[words_in(ty) - 1], None);
+                self.out.push(if from_words.is_empty() { "" } else { ")" });
+            }
             ty => self.buffer_method(exprs, from, "Load", Some(ty)),
         }
         self.out.push(")");
@@ -41,6 +47,14 @@ impl Printer<'_> {
     pub(super) fn storage_store(&mut self, exprs: &Exprs, target: ExprId, value: ExprId) {
         match exprs.ty(value) {
             ty if ty.is_matrix() => self.matrix_access(exprs, target, Access::Store),
+            ty if self.dialect.is_for_fxc => {
+                self.buffer_method(exprs, target, WORD_STORES[words_in(ty) - 1], None);
+                if !reinterpretation(ty).is_empty() {
+                    self.out.push(", asuint");
+                    self.builtin_arguments(exprs, &[value]);
+                    return self.out.push(")");
+                }
+            }
             ty => self.buffer_method(exprs, target, "Store", Some(ty)),
         }
         self.out.push(", ");
@@ -67,7 +81,7 @@ impl Printer<'_> {
                 printer.ty(matrix);
                 printer.out.push(" value");
             }
-            column_accesses(&printer.module.types, matrix, access)
+            column_accesses(&printer.module.types, matrix, access, printer.dialect.is_for_fxc)
         });
         self.name(helper);
         self.out.push("(");
@@ -242,14 +256,36 @@ impl Printer<'_> {
     }
 }
 
+// FXC has no templates, so it moves one to four words.
+const WORD_LOADS: [&str; 4] = ["Load", "Load2", "Load3", "Load4"];
+const WORD_STORES: [&str; 4] = ["Store", "Store2", "Store3", "Store4"];
+
+fn words_in(ty: TypeId) -> usize {
+    ty.width().expect("lowering leaves scalars and vectors") as usize
+}
+
+/// The start of the call that gives words the type `ty`, unless they have it.
+fn reinterpretation(ty: TypeId) -> &'static str {
+    match ty.scalar() {
+        Some(Scalar::I32) => "asint(",
+        Some(Scalar::F32) => "asfloat(",
+        _ => "",
+    }
+}
+
 pub(super) fn buffer_type(is_writable: bool) -> &'static str {
     if is_writable { "RWByteAddressBuffer" } else { "ByteAddressBuffer" }
 }
 
 /// The statements of the helper that loads or stores `matrix`.
-fn column_accesses(types: &Types, matrix: TypeId, access: Access) -> Vec<Cow<'static, str>> {
+fn column_accesses(
+    types: &Types,
+    matrix: TypeId,
+    access: Access,
+    by_words: bool,
+) -> Vec<Cow<'static, str>> {
     let (column, count) = types.indexed(matrix).expect("a matrix has columns");
-    let stride = types.stride_of(column);
+    let (stride, rows) = (types.stride_of(column), words_in(column));
     let mut statements = Vec::with_capacity(6);
     if access == Access::Load {
         statements.push("$A value;".into());
@@ -257,6 +293,12 @@ fn column_accesses(types: &Types, matrix: TypeId, access: Access) -> Vec<Cow<'st
     for index in 0..count.fixed().expect("a matrix has a fixed size") {
         let offset = index * stride;
         statements.push(Cow::Owned(match access {
+            Access::Load if by_words => {
+                format!("value[{index}] = asfloat(buffer.Load{rows}(address + {offset}u));")
+            }
+            Access::Store if by_words => {
+                format!("buffer.Store{rows}(address + {offset}u, asuint(value[{index}]));")
+            }
             Access::Load => format!("value[{index}] = buffer.Load<$C>(address + {offset}u);"),
             Access::Store => format!("buffer.Store<$C>(address + {offset}u, value[{index}]);"),
         }));

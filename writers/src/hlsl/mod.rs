@@ -5,10 +5,12 @@ mod constant_buffers;
 mod declarations;
 mod dialect;
 mod expr;
+mod fxc;
 mod memory;
 mod needs;
 mod output;
 mod profile;
+mod registers;
 mod signature;
 mod textures;
 mod types;
@@ -21,6 +23,7 @@ use smalt_transforms::sem::Span;
 use smalt_transforms::{Diagnostic, Result, StripNames};
 
 use crate::options::hlsl::{Options, Version};
+use crate::requirements::ShaderModel;
 use crate::text::Text;
 use crate::{Output, Prepared, Request};
 
@@ -35,8 +38,12 @@ pub(crate) fn write(prepared: &mut Prepared, request: &Request) -> Result<Output
     let module = pipeline.module();
     let dialect = HlslDialect::new(module, &request.options.hlsl, &lowered.buffer_offsets);
     let mut printer = Printer::new(module, request, dialect);
+    printer.check_sampler_heap()?;
+    if request.options.hlsl.shader_model == Some(ShaderModel { major: 5, minor: 0 }) {
+        printer.flatten_registers()?;
+    }
     printer.print();
-    let requirements = printer.requirements(lowered.constants.as_ref(), settings.constants);
+    let requirements = printer.requirements(lowered.constants.as_ref());
     if let Some((needed, chosen)) = requirements.shader_model.zip(request.options.hlsl.shader_model)
         && needed > chosen
     {
@@ -45,6 +52,6 @@ pub(crate) fn write(prepared: &mut Prepared, request: &Request) -> Result<Output
         return Err(Diagnostic::error(Span::NONE, message));
     }
     let text = printer.text(&Text::comment(&requirements))?;
-    let code = Hlsl { text, requirements: Requirements::of(&requirements, settings.constants) };
+    let code = Hlsl { text, requirements: Requirements::of(&requirements) };
     Ok(Output { code, entry_points: printer.entry_point_names(), requirements })
 }

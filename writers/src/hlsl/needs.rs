@@ -1,41 +1,41 @@
 //! What printed HLSL needs of its compiler and of Direct3D.
 
+use smalt_transforms::VertexFormat;
 use smalt_transforms::kit::{inputs, outputs};
 use smalt_transforms::lowering::ConstantsBlock;
-use smalt_transforms::sem::{BindingPoint, Stage, Uses, index_of};
+use smalt_transforms::sem::{Global, GlobalId, Stage, Uses, index_of};
 
 use super::Version;
 use super::dialect::Printer;
 use crate::Requirements;
-use crate::requirements::{Address, Constants, PipelineNeed, ShaderModel, Slot};
+use crate::requirements::{Constants, PipelineNeed, ShaderModel, Slot};
 
 impl Printer<'_> {
-    pub(super) fn requirements(
-        &self,
-        block: Option<&ConstantsBlock>,
-        register: BindingPoint,
-    ) -> Requirements {
+    pub(super) fn requirements(&self, block: Option<&ConstantsBlock>) -> Requirements {
         let constants =
-            block.map(|block| Constants::of(block, Some(Address::in_space("b", register))));
-        let is_resource =
-            |id| self.is_used(id) && block.is_none_or(|block| !block.variables.contains(&id));
-        let slots: Vec<_> = (self.module.globals.iter().filter(|&(id, _)| is_resource(id)))
-            .filter_map(|(_, global)| {
-                let point = global.binding?;
-                let address = Address::in_space(self.register_class(global), point);
-                Some(Slot::new(point, address, constants.as_ref()))
+            block.map(|block| Constants::of(block, self.address_of(block.variables[0])));
+        let has_heap = self.dialect.options.sampler_heap.is_some();
+        let is_resource = |&(id, global): &(GlobalId, &Global)| {
+            // A sampler in a heap has no declaration.
+            (self.is_used(id) || (has_heap && self.register_class(global) == "s"))
+                && block.is_none_or(|block| !block.variables.contains(&id))
+        };
+        let slots: Vec<_> = (self.module.globals.iter().filter(is_resource))
+            .filter_map(|(id, global)| {
+                Some(Slot::new(global.binding?, self.address_of(id)?, constants.as_ref()))
             })
             .collect();
         let shader_model = self.shader_model();
         Requirements {
             language: match self.dialect.options.version {
+                _ if self.dialect.is_for_fxc => "HLSL 2016",
                 Version::V2018 => "HLSL 2018",
                 Version::V2021 => "HLSL 2021",
             },
             shader_model: Some(shader_model),
             compiler_flags: self.compiler_flags(shader_model, slots.len()),
             features: self.features(),
-            pipeline: self.signatures(),
+            pipeline: self.signatures().into_iter().chain(self.vertex_formats()).collect(),
             constants,
             slots,
             renamed: self.renamed(),
@@ -44,11 +44,18 @@ impl Printer<'_> {
     }
 
     fn shader_model(&self) -> ShaderModel {
+        if self.dialect.is_for_fxc {
+            return self.dialect.options.shader_model.unwrap_or(ShaderModel { major: 5, minor: 1 });
+        }
         let for_types = if self.dialect.uses_f16 { 2 } else { 0 };
         ShaderModel { major: 6, minor: self.dialect.least_minor_model.max(for_types) }
     }
 
     fn compiler_flags(&self, model: ShaderModel, resources: usize) -> Vec<&'static str> {
+        if self.dialect.is_for_fxc {
+            // It is `D3DCOMPILE_IEEE_STRICTNESS`, for the reason below.
+            return vec!["/Gis"];
+        }
         let mut flags = Vec::with_capacity(8);
         let is_2018 = self.dialect.options.version == Version::V2018;
         flags.extend(["-HV", if is_2018 { "2018" } else { "2021" }]);
@@ -80,6 +87,19 @@ impl Printer<'_> {
             (dialect.loads_other_formats, "TypedUAVLoadAdditionalFormats"),
         ];
         needs.into_iter().filter_map(|(is_needed, name)| is_needed.then_some(name)).collect()
+    }
+
+    fn vertex_formats(&self) -> impl Iterator<Item = PipelineNeed> {
+        let module = self.module;
+        let vertex_shaders =
+            module.entry_points().filter(|(_, function)| function.stage() == Some(Stage::Vertex));
+        (vertex_shaders.flat_map(|(_, function)| inputs(module, function)))
+            .filter_map(|(.., io)| io.location)
+            .filter(|location| self.dialect.options.snorm10_10_10_2_inputs.contains(location))
+            .map(|location| PipelineNeed::AttributeFormat {
+                location,
+                format: VertexFormat::Unorm10_10_10_2,
+            })
     }
 
     fn signatures(&self) -> Vec<PipelineNeed> {

@@ -9,7 +9,7 @@ use crate::requirements::ShaderModel;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Hlsl {
-    /// The source for DXC.
+    /// The source for DXC or FXC.
     pub text: String,
     /// What it needs of the compiler and the host.
     pub requirements: Requirements,
@@ -48,12 +48,14 @@ pub struct Constants {
 }
 
 impl Requirements {
-    pub(super) fn of(all: &crate::Requirements, binding: BindingPoint) -> Requirements {
+    pub(super) fn of(all: &crate::Requirements) -> Requirements {
         Requirements {
             shader_model: all.shader_model.expect("HLSL has a shader model"),
             uses_16bit_types: all.compiler_flags.contains(&"-enable-16bit-types"),
             constants: all.constants.as_ref().map(|block| Constants {
-                binding,
+                binding: block.slot.as_ref().map_or_else(BindingPoint::default, |register| {
+                    BindingPoint { group: register.space.unwrap_or(0), binding: register.index }
+                }),
                 size: block.size,
                 first_vertex: block.offset_of(Meaning::FirstVertex),
                 first_instance: block.offset_of(Meaning::FirstInstance),

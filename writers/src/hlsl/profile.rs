@@ -23,6 +23,9 @@ pub(super) struct Settings<'a> {
 
 impl<'a> Settings<'a> {
     pub fn new(prepared: &Prepared, request: &Request<'a>) -> Result<Self> {
+        if request.options.hlsl.is_for_fxc() {
+            super::fxc::check(prepared.pipeline.module(), &request.options.hlsl)?;
+        }
         check_subgroup_sizes(prepared.pipeline.module())?;
         let (options, occupied) = (request.options, prepared.occupied());
         let hlsl = &options.hlsl;
@@ -47,21 +50,35 @@ impl<'a> Settings<'a> {
             | Lacks::NUM_WORKGROUPS
             | Lacks::LINKING_BY_LOCATION
             | Lacks::SINGLE_ELEMENT_INDICES
-            | Lacks::SOUND_COPIES
             | Lacks::STRUCTURED_SYNTAX;
+        let (api, missing) = if hlsl.is_for_fxc() {
+            // FXC may take `discard` for the end of the invocation (https://crbug.com/42250787).
+            lacks |= Lacks::HELPER_INVOCATIONS
+                | Lacks::LONG_CHAINS
+                | Lacks::POINTERS_TO_PARTS
+                | Lacks::DYNAMIC_STORES
+                | Lacks::QUICK_ARRAY_COPIES
+                | Lacks::BOOL_UPDATES
+                | Lacks::GENERAL_SWITCHES;
+            (Api::Direct3dWithFxc, Missing::TRUNC | Missing::SIGNED_ABS)
+        } else {
+            lacks |= Lacks::SOUND_COPIES;
+            (Api::Direct3d, Missing::empty())
+        };
         lacks.set(Lacks::FIRST_VERTEX | Lacks::FIRST_INSTANCE, hlsl.add_first_indices);
         let has_model = |minor| hlsl.shader_model >= Some(ShaderModel { major: 6, minor });
         let avoids_6_6 =
             self.options.device.as_ref().is_some_and(Device::may_fail_shader_model_6_6);
         lacks.set(Lacks::PACKED_DOT, !has_model(4));
         lacks.set(Lacks::BYTE_PACKING, !has_model(6) || avoids_6_6);
-        lacks.set(Lacks::SHORT_CIRCUITS, hlsl.version == Version::V2018);
+        lacks.set(Lacks::SHORT_CIRCUITS, hlsl.version == Version::V2018 || hlsl.is_for_fxc());
         Profile {
             language: "HLSL",
             safety: self.options.safety,
-            workarounds: self.options.workarounds_for(Api::Direct3d),
+            workarounds: self.options.workarounds_for(api),
             lacks,
-            missing: Missing::INVERSE_HYPERBOLICS
+            missing: missing
+                | Missing::INVERSE_HYPERBOLICS
                 | Missing::FRACT
                 | Missing::BIT_FIELDS
                 | Missing::SIGNED_LEADING_BIT
@@ -74,8 +91,13 @@ impl<'a> Settings<'a> {
             // Direct3D checks everything else about a texel's address.
             texture_checks: TextureChecks::SAMPLE_INDICES,
             checked_buffers: &self.checked_buffers,
-            uniforms: Uniforms::NotInRows,
+            uniforms: if hlsl.vulkan_attributes {
+                Uniforms::NotInFullRows
+            } else {
+                Uniforms::NotInRows
+            },
             vertex_outputs: self.vertex_outputs.as_deref(),
+            snorm10_10_10_2_inputs: &hlsl.snorm10_10_10_2_inputs,
             constants: ConstantsPlan {
                 form: ConstantsForm::RootConstants(self.constants),
                 immediate_bytes: self.immediate_bytes,

@@ -94,7 +94,8 @@ impl Printer<'_> {
             && self.is_unordered(texture)
         {
             // Direct3D reads such a view wrongly unless its type says how it is normalised.
-            let modifier = ["unorm", "snorm"].into_iter().find(|it| format.name().ends_with(it));
+            let modifier =
+                ["unorm", "snorm"].into_iter().find(|suffix| format.name().ends_with(suffix));
             modifier.into_iter().for_each(|modifier| write!(self.out, "{modifier} "));
         }
         self.ty(TypeId::vector(
@@ -141,7 +142,8 @@ impl Printer<'_> {
         builtin: Builtin,
         component: Option<ExprId>,
     ) -> &'static str {
-        let channel = component.and_then(|it| self.module.constants.integer(exprs.constant(it)?));
+        let channel =
+            component.and_then(|channel| self.module.constants.integer(exprs.constant(channel)?));
         match (builtin, channel) {
             (Builtin::TextureSample, _) => "Sample",
             (Builtin::TextureSampleBias, _) => "SampleBias",

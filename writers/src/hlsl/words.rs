@@ -18,6 +18,37 @@ pub(super) fn classify(word: &str) -> Word {
     }
 }
 
+/// FXC knows the words of the old effects framework in any case.
+pub(super) fn classify_for_fxc(word: &str) -> Word {
+    let is_keyword = ANY_CASE.iter().any(|keyword| keyword.eq_ignore_ascii_case(word));
+    if is_keyword { Word::Keyword } else { classify(word) }
+}
+
+const ANY_CASE: [&str; 22] = [
+    "asm",
+    "decl",
+    "dword",
+    "float",
+    "matrix",
+    "pass",
+    "pixelfragment",
+    "pixelshader",
+    "sampler",
+    "sampler1D",
+    "sampler2D",
+    "sampler3D",
+    "samplerCUBE",
+    "string",
+    "technique",
+    "texture",
+    "texture1D",
+    "texture2D",
+    "texture3D",
+    "textureCUBE",
+    "vector",
+    "vertexshader",
+];
+
 /// The word without a vector's size or a matrix's shape at its end.
 fn without_shape(word: &str) -> &str {
     match word.as_bytes() {

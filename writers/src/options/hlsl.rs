@@ -15,10 +15,13 @@ use crate::requirements::ShaderModel;
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Options {
-    /// The version of the language, which DXC must be told with `-HV`.
+    /// The compiler that will read the output. A `shader_model` of 5.0 or 5.1 means FXC too.
+    pub compiler: Compiler,
+    /// The version of the language, which DXC must be told with `-HV`. FXC has only HLSL 2016.
     pub version: Version,
     /// The shader model that the host compiles for. Its intrinsics are used, and a shader that needs
-    /// a later one is an error. By default the output needs the least that will do.
+    /// a later one is an error. By default the output needs the least that will do. With 5.0, for
+    /// Direct3D 11, registers have no spaces, and the requirements' slots say which each resource has.
     pub shader_model: Option<ShaderModel>,
     /// Adds the `[[vk::...]]` attributes that give DXC's SPIR-V the same bindings, locations and
     /// image formats as Smalt's. Read-only storage textures then have `RW` types too.
@@ -48,11 +51,64 @@ pub struct Options {
     /// shader that reads `position` keeps the promise of its `frag_depth`, which lets Direct3D test
     /// depth early, but moves `position` to the centroid.
     pub multisampled: bool,
+    /// The locations of the vertex inputs whose format is `snorm10-10-10-2`. Direct3D lacks it, so
+    /// the host declares them as `unorm10-10-10-2`, and the shader converts.
+    pub snorm10_10_10_2_inputs: Vec<u32>,
+    /// Takes samplers from a heap, through buffers of indices, as wgpu does on Direct3D 12.
+    pub sampler_heap: Option<SamplerHeap>,
+}
+
+impl Options {
+    /// Whether the output is for FXC.
+    pub fn is_for_fxc(&self) -> bool {
+        self.compiler == Compiler::Fxc || self.shader_model.is_some_and(|model| model.major == 5)
+    }
+}
+
+/// A compiler of HLSL.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum Compiler {
+    /// DXC, for shader model 6.0 and later.
+    #[default]
+    Dxc,
+    /// FXC, which comes with Windows, for shader model 5.1 or 5.0. It has no `f16` or subgroups.
+    Fxc,
+}
+
+/// Where samplers are, if they share one descriptor table. Each point is a register: its space is
+/// `group`, and its number `binding`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
+#[non_exhaustive]
+pub struct SamplerHeap {
+    /// The first `s` register of the table, seen as 2048 ordinary samplers.
+    pub samplers: BindingPoint,
+    /// The first `s` register of the table, seen as 2048 comparison samplers.
+    pub comparison_samplers: BindingPoint,
+    /// For each group in turn, the `t` register of a structured buffer of `u32`s. The element at a
+    /// sampler's final binding is that sampler's place in the table.
+    pub index_buffers: Vec<BindingPoint>,
+}
+
+impl SamplerHeap {
+    /// A heap with these registers.
+    pub fn new(
+        samplers: BindingPoint,
+        comparison_samplers: BindingPoint,
+        index_buffers: impl Into<Vec<BindingPoint>>,
+    ) -> Self {
+        SamplerHeap { samplers, comparison_samplers, index_buffers: index_buffers.into() }
+    }
 }
 
 impl Default for Options {
     fn default() -> Self {
         Options {
+            compiler: Compiler::default(),
             version: Version::default(),
             shader_model: None,
             vulkan_attributes: false,
@@ -65,6 +121,8 @@ impl Default for Options {
             dynamic_buffers: Vec::new(),
             unclamped_buffers: Vec::new(),
             multisampled: true,
+            snorm10_10_10_2_inputs: Vec::new(),
+            sampler_heap: None,
         }
     }
 }

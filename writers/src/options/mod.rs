@@ -1,6 +1,7 @@
 //! What a host may decide about translation. Every build has every target's options, so that one
 //! options file serves them all.
 
+pub(crate) mod capabilities;
 mod device;
 pub mod glsl;
 pub mod hlsl;

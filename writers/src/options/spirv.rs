@@ -1,5 +1,7 @@
 //! The options that only SPIR-V has.
 
+pub use super::capabilities::Capabilities;
+
 /// What the Vulkan device offers, and what the host wants of the SPIR-V. The defaults suit any
 /// Vulkan 1.1 device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,6 +44,17 @@ pub struct Options {
     pub vulkan_memory_model: bool,
     /// The size in bytes of the pipeline's range of push constants, which the block then spans.
     pub immediate_size: u32,
+    /// The only capabilities that the output may declare. By default, any.
+    pub capabilities: Option<Capabilities>,
+    /// Makes a specialization constant of each override that the request gives no value. The
+    /// requirements list them.
+    pub specialization_constants: bool,
+    /// Marks an image whose texels are only ever used as `f16` with `RelaxedPrecision`, which is
+    /// faster on Qualcomm's GPUs (<https://crbug.com/482383732>). On by default.
+    pub relax_f16_images: bool,
+    /// With `debug_info`, describes functions and variables in `NonSemantic.Shader.DebugInfo.100`.
+    /// On by default. Before Vulkan 1.3 it needs `VK_KHR_shader_non_semantic_info`.
+    pub debug_variables: bool,
 }
 
 impl Default for Options {
@@ -63,6 +76,10 @@ impl Default for Options {
             integer_dot_product: false,
             vulkan_memory_model: false,
             immediate_size: 0,
+            capabilities: None,
+            specialization_constants: false,
+            relax_f16_images: true,
+            debug_variables: true,
         }
     }
 }

@@ -45,19 +45,24 @@ impl<'a> Writer<'a> {
         if texts.is_empty() {
             texts.insert(source.name, Some(source.text));
         }
-        let files = texts.into_iter().map(|(path, text)| (path, self.embed_file(path, text)));
+        let files: BTreeMap<_, _> =
+            texts.iter().map(|(&path, &text)| (path, self.embed_file(path, text))).collect();
+        if self.device.debug_variables && !self.options.strip_names {
+            let root = files.get(source.name).copied();
+            self.start_debugger(files.values().copied().zip(texts.into_values()), root);
+        }
         let locator = Locator::new(source.name, source.text, source.map);
-        self.lines = Some(Lines { files: files.collect(), locator });
+        self.lines = Some(Lines { files, locator });
     }
 
     fn embed_file(&mut self, path: &str, text: Option<&str>) -> Id {
         let file = self.new_id();
-        self.debug.push_text(Op::String, &[file], cut(&path.replace('\0', "")).0, &[]);
+        self.strings.push_text(Op::String, &[file], cut(&path.replace('\0', "")).0, &[]);
         let Some((first, mut rest)) = text.map(cut) else { return file };
-        self.debug.push_text(Op::Source, &[SourceLanguage::WGSL as u32, 1, file], first, &[]);
+        self.strings.push_text(Op::Source, &[SourceLanguage::WGSL as u32, 1, file], first, &[]);
         while !rest.is_empty() {
             let (next, after) = cut(rest);
-            self.debug.push_text(Op::SourceContinued, &[], next, &[]);
+            self.strings.push_text(Op::SourceContinued, &[], next, &[]);
             rest = after;
         }
         file
@@ -90,11 +95,11 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn shortened(name: &str) -> &str {
+pub(super) fn shortened(name: &str) -> &str {
     &name[..name.floor_char_boundary(NAME_BYTES)]
 }
 
 /// As much of `text` as one instruction holds, and the rest.
-fn cut(text: &str) -> (&str, &str) {
+pub(super) fn cut(text: &str) -> (&str, &str) {
     text.split_at(text.floor_char_boundary(LONGEST_TEXT))
 }

@@ -53,8 +53,9 @@ impl FunctionWriter<'_, '_> {
             let value = match module.types.as_struct(local.ty) {
                 Some(definition) => {
                     let members = definition.members.iter();
-                    let parts: Words =
-                        members.map(|it| self.input(stage, it.name, it.ty, it.io)).collect();
+                    let parts: Words = members
+                        .map(|member| self.input(stage, member.name, member.ty, member.io))
+                        .collect();
                     self.op(Op::CompositeConstruct, local.ty, &parts)
                 }
                 None => self.input(stage, local.name, local.ty, param.io),
@@ -173,9 +174,9 @@ impl Writer<'_> {
             let (id, function) = (self.function_id(function_id), &module.functions[function_id]);
             // From SPIR-V 1.4, the interface is every variable that the entry point uses.
             if let Some(graph) = &mut graph {
-                variables.extend(
-                    graph.globals_reached(function_id).iter().map(|&it| self.global_id(it)),
-                );
+                let mut reached = graph.globals_reached(function_id);
+                reached.retain(|&global| self.specialization_of(global).is_none());
+                variables.extend(reached.into_iter().map(|global| self.global_id(global)));
             }
             let model = self.set_execution_modes(id, function);
             let name = &module.names[function.name];

@@ -32,6 +32,12 @@ impl FunctionWriter<'_, '_> {
     fn computed_value(&mut self, id: ExprId) -> Id {
         let expr = self.function.exprs[id];
         match expr.kind {
+            ExprKind::Load(reference)
+                if let ExprKind::Global(variable) = self.function.exprs[reference].kind
+                    && self.writer.specialization_of(variable).is_some() =>
+            {
+                self.writer.global_id(variable)
+            }
             ExprKind::Load(reference) if let Some(vector) = self.uniform_vector_of(reference) => {
                 self.component_of_whole(vector, reference)
             }
@@ -181,7 +187,9 @@ impl FunctionWriter<'_, '_> {
     fn gather_extraction(&mut self, id: ExprId) {
         let step = match self.function.exprs[id].kind {
             ExprKind::Member { base, index } => Some((base, index)),
-            ExprKind::Index { base, index } => self.constant_index(index).map(|it| (base, it)),
+            ExprKind::Index { base, index } => {
+                self.constant_index(index).map(|fixed| (base, fixed))
+            }
             _ => None,
         };
         let operand = match step {
@@ -236,8 +244,8 @@ impl FunctionWriter<'_, '_> {
         let may_run =
             is_cheap && !Effects::of_node(exprs, &exprs[id], None).contains(Effects::IS_RISKY);
         let mut is_harmless = may_run && depth > 0;
-        exprs.for_each_operand(id, |it| {
-            is_harmless = is_harmless && self.is_harmless(it, depth - 1)
+        exprs.for_each_operand(id, |operand| {
+            is_harmless = is_harmless && self.is_harmless(operand, depth - 1)
         });
         is_harmless
     }

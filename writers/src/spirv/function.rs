@@ -3,6 +3,7 @@
 use rspirv::spirv::{FunctionControl, GlslStd450Op, Op};
 use smalt_transforms::sem::{Function, FunctionId, Module, Span, TypeId, index_of};
 
+use super::debug_scopes::Scopes;
 use super::entry_points::Interface;
 use super::section::{Id, Section};
 use super::statements::Jumps;
@@ -20,7 +21,8 @@ pub(super) struct Scratch {
 
 impl Scratch {
     pub(super) fn new(module: &Module) -> Scratch {
-        let locals = module.functions.values().map(|it| it.locals.len()).max().unwrap_or(0);
+        let locals =
+            module.functions.values().map(|function| function.locals.len()).max().unwrap_or(0);
         Scratch {
             variables: Section::with_capacity(5 * locals),
             locals: vec![0; locals],
@@ -38,6 +40,7 @@ pub(super) struct FunctionWriter<'w, 'a> {
     pub(super) block: Option<Id>,
     pub(super) jumps: Jumps,
     pub(super) interface: Interface,
+    pub(super) scopes: Scopes,
 }
 
 impl<'w, 'a> FunctionWriter<'w, 'a> {
@@ -49,13 +52,22 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
         function: &'a Function,
     ) -> Interface {
         let (module, jumps, interface) = (writer.module, Jumps::default(), Interface::default());
-        let mut this =
-            FunctionWriter { writer, scratch, module, function, block: None, jumps, interface };
+        let mut this = FunctionWriter {
+            writer,
+            scratch,
+            module,
+            function,
+            block: None,
+            jumps,
+            interface,
+            scopes: Scopes::default(),
+        };
         this.signature(id);
         let start = this.writer.functions.words().len();
         if let Some(stage) = function.stage() {
             this.begin_entry_point(stage);
         }
+        this.describe_function(id);
         this.statements(function.body);
         if this.block.is_some() {
             // WGSL has made sure that a function with a result never gets here.
@@ -103,6 +115,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
     pub(super) fn mark_line(&mut self, span: Span) {
         if let Some(line) = self.writer.lines.as_ref().and_then(|lines| lines.locate(span)) {
             self.writer.functions.push(Op::Line, line);
+            self.describe_line(span);
         }
     }
 

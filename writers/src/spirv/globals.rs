@@ -2,7 +2,7 @@
 
 use rspirv::spirv::{Capability, Decoration, Op};
 use smalt_transforms::sem::{
-    Access, AddressSpace, Builtin, Global, Member, Module, TextureClass, Traits,
+    Access, AddressSpace, Builtin, Global, GlobalId, Member, Module, TextureClass, Traits,
 };
 
 use super::section::Id;
@@ -18,17 +18,25 @@ pub(super) fn is_wrapped(module: &Module, global: &Global) -> bool {
 impl Writer<'_> {
     pub(super) fn declare_globals(&mut self) {
         let module = self.module;
-        let calls = |builtin| module.functions.values().any(|it| it.may_call(builtin));
+        let calls = |builtin| module.functions.values().any(|function| function.may_call(builtin));
         // Only a barrier lets an invocation see another's plain writes, and coherence has a cost.
         let is_coherent = !self.device.vulkan_memory_model
             && (calls(Builtin::StorageBarrier) || calls(Builtin::TextureBarrier));
-        for (id, global) in module.globals.iter() {
-            let id = self.global_id(id);
+        for (variable, global) in module.globals.iter() {
+            if let Some(number) = self.specialization_of(variable) {
+                self.declare_specialization(variable, number);
+                continue;
+            }
+            let id = self.global_id(variable);
             let pointer = self.variable_type(global);
             let initializer = self.initializer(global);
             let operands = [pointer, id, storage_class(global.space) as u32];
             self.declarations.push_list(Op::Variable, operands, initializer.as_slice());
             self.name(id, global.name);
+            self.describe_global(id, global);
+            if self.is_relaxed(variable) {
+                self.decorate(id, Decoration::RelaxedPrecision, &[]);
+            }
             if let Some(point) = global.binding {
                 self.decorate(id, Decoration::DescriptorSet, &[point.group]);
                 self.decorate(id, Decoration::Binding, &[point.binding]);
@@ -42,6 +50,10 @@ impl Writer<'_> {
                 _ => {}
             }
         }
+    }
+
+    pub(super) fn is_relaxed(&self, image: GlobalId) -> bool {
+        self.relaxed_images.binary_search(&image).is_ok()
     }
 
     fn variable_type(&mut self, global: &Global) -> Id {

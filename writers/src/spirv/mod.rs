@@ -3,14 +3,20 @@
 mod builtins;
 mod constants;
 mod debug;
+mod debug_scopes;
+mod debug_types;
+mod debugger;
 mod entry_points;
 mod expressions;
 mod function;
 mod globals;
 mod needs;
 mod operators;
+mod precision;
 mod profile;
+mod reading;
 mod section;
+mod specialization;
 mod statements;
 mod synchronization;
 mod textures;
@@ -18,8 +24,9 @@ mod types;
 mod wrapping;
 mod writer;
 
-use rspirv::binary::Disassemble;
+pub use reading::{disassemble, parse};
 use smalt_transforms::lowering::lower;
+use smalt_transforms::sem::Span;
 use smalt_transforms::{Diagnostic, Result};
 
 use crate::options::spirv::{Options, Reconvergence, StorageImageFormat, Version};
@@ -31,14 +38,16 @@ pub(crate) fn write(prepared: &mut Prepared, request: &Request) -> Result<Output
         options.device.as_ref().map_or(options.spirv, |device| device.limit_spirv(options.spirv));
     let profile = profile::profile(options, &device);
     let lowered = lower(&mut prepared.pipeline, &profile)?;
-    writer::Writer::new(prepared.pipeline.module(), request, device, profile.workarounds, &lowered)
-        .write()
-}
-
-/// SPIR-V as text, in the syntax of `spirv-dis`.
-pub fn disassemble(words: &[u32]) -> Result<String> {
-    match rspirv::dr::load_words(words) {
-        Ok(module) => Ok(module.disassemble() + "\n"),
-        Err(error) => Err(Diagnostic::internal(format!("the SPIR-V is malformed: {error}"))),
+    let output =
+        writer::Writer::new(prepared, request, device, profile.workarounds, &lowered).write()?;
+    if let Some(allowed) = device.capabilities
+        && let Some(name) =
+            output.requirements.capabilities.iter().find(|name| !allowed.contains(name))
+    {
+        let message = format!(
+            "the shader needs the capability `{name}`, which `spirv.capabilities` leaves out"
+        );
+        return Err(Diagnostic::error(Span::NONE, message));
     }
+    Ok(output)
 }

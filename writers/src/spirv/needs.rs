@@ -1,6 +1,5 @@
 //! What SPIR-V needs of the Vulkan device and of the pipeline.
 
-use rspirv::spirv::Capability;
 use smalt_transforms::ResourceClass;
 use smalt_transforms::kit::{inputs, outputs};
 use smalt_transforms::lowering::Lowered;
@@ -12,63 +11,8 @@ use smalt_transforms::sem::{
 use super::writer::Writer;
 use super::{Reconvergence, Version};
 use crate::Requirements;
+use crate::options::capabilities::{Implications, implications};
 use crate::requirements::{Address, Constants, PipelineNeed, Slot};
-
-/// What a capability brings with it.
-pub(super) struct Implications {
-    pub name: &'static str,
-    /// The Vulkan feature, or the `VkSubgroupFeatureFlagBits`, that allows it.
-    feature: Option<&'static str>,
-    /// The extension that it comes from, and the version that has it built in.
-    pub extension: Option<(&'static str, Version)>,
-}
-
-macro_rules! capabilities {
-    ($($name:ident $(=> $feature:literal $(, $extension:literal, $since:ident)?)?;)*) => {
-        pub(super) fn implications(capability: Capability) -> Implications {
-            match capability {
-                $(Capability::$name => Implications {
-                    name: stringify!($name),
-                    feature: None $(.or(Some($feature)))?,
-                    extension: None $($(.or(Some(($extension, Version::$since))))?)?,
-                },)*
-                other => unreachable!("the table of capabilities lacks {other:?}"),
-            }
-        }
-    };
-}
-
-capabilities! {
-    Shader;
-    DerivativeControl;
-    ImageQuery;
-    Image1D;
-    Sampled1D;
-    ImageBuffer;
-    StorageImageExtendedFormats;
-    Geometry => "geometryShader";
-    ClipDistance => "shaderClipDistance";
-    SampleRateShading => "sampleRateShading";
-    InterpolationFunction => "sampleRateShading";
-    SampledCubeArray => "imageCubeArray";
-    StorageImageReadWithoutFormat => "shaderStorageImageReadWithoutFormat";
-    StorageImageWriteWithoutFormat => "shaderStorageImageWriteWithoutFormat";
-    Float16 => "shaderFloat16";
-    StorageBuffer16BitAccess => "storageBuffer16BitAccess";
-    UniformAndStorageBuffer16BitAccess => "uniformAndStorageBuffer16BitAccess";
-    StorageInputOutput16 => "storageInputOutput16";
-    GroupNonUniform => "VK_SUBGROUP_FEATURE_BASIC_BIT";
-    GroupNonUniformVote => "VK_SUBGROUP_FEATURE_VOTE_BIT";
-    GroupNonUniformArithmetic => "VK_SUBGROUP_FEATURE_ARITHMETIC_BIT";
-    GroupNonUniformBallot => "VK_SUBGROUP_FEATURE_BALLOT_BIT";
-    GroupNonUniformShuffle => "VK_SUBGROUP_FEATURE_SHUFFLE_BIT";
-    GroupNonUniformShuffleRelative => "VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT";
-    GroupNonUniformQuad => "VK_SUBGROUP_FEATURE_QUAD_BIT";
-    VulkanMemoryModel => "vulkanMemoryModel", "SPV_KHR_vulkan_memory_model", V1_5;
-    DemoteToHelperInvocation => "shaderDemoteToHelperInvocation", "SPV_EXT_demote_to_helper_invocation", V1_6;
-    DotProduct => "shaderIntegerDotProduct", "SPV_KHR_integer_dot_product", V1_6;
-    DotProductInput4x8BitPacked => "shaderIntegerDotProduct";
-}
 
 impl Writer<'_> {
     /// Notes a feature that no capability stands for.
@@ -86,6 +30,9 @@ impl Writer<'_> {
             feature.into_iter().for_each(|feature| self.require_feature(feature));
             let extension = extension.filter(|&(_, since)| self.device.version < since);
             self.needs.extensions.extend(extension.map(|(name, _)| name));
+        }
+        if self.debugger.is_some() && self.device.version < Version::V1_6 {
+            self.needs.extensions.push("SPV_KHR_non_semantic_info");
         }
         self.note_options();
         self.note_entry_points();

@@ -93,7 +93,7 @@ impl FunctionWriter<'_, '_> {
         let (part, count) = self.module.types.indexed(ty).expect("it is a matrix or vector");
         let mut results = Words::new();
         for index in 0..count.fixed().unwrap_or(0) {
-            let parts: Words = operands.iter().map(|&it| self.extract(it, index)).collect();
+            let parts: Words = operands.iter().map(|&matrix| self.extract(matrix, index)).collect();
             results.push(self.op(op, part, &parts));
         }
         self.op(Op::CompositeConstruct, ty, &results)

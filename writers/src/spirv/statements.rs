@@ -42,6 +42,10 @@ impl Target {
 
 impl FunctionWriter<'_, '_> {
     pub(super) fn statements(&mut self, block: BlockId) {
+        self.in_scope(block, |this| this.statements_in_scope(block));
+    }
+
+    fn statements_in_scope(&mut self, block: BlockId) {
         let stmts = &self.function.stmts;
         for id in stmts.iter(block) {
             if self.block.is_none() {
@@ -53,7 +57,9 @@ impl FunctionWriter<'_, '_> {
                     self.if_statement(condition, accept, reject)
                 }
                 Stmt::Switch { selector, cases } => self.switch(selector, cases),
-                Stmt::Loop(it) => self.loop_statement(it),
+                Stmt::Loop(parts) => {
+                    self.in_scope(parts.initializer, |this| this.loop_statement(parts))
+                }
                 Stmt::Block(inner) => self.statements(inner),
                 simple => self.simple_statement(simple),
             }
@@ -94,6 +100,7 @@ impl FunctionWriter<'_, '_> {
     fn let_statement(&mut self, local: LocalId, value: ExprId) {
         let id = self.value(value);
         self.scratch.locals[index_of(local)] = id;
+        self.describe_local(local);
         let local = &self.function.locals[local];
         // A constant or another local is shared, and must not take this name.
         let is_new =
@@ -105,7 +112,8 @@ impl FunctionWriter<'_, '_> {
 
     fn var_statement(&mut self, id: LocalId, initializer: Option<ExprId>) {
         let local = &self.function.locals[id];
-        let is_constant = initializer.is_none_or(|it| self.function.exprs.constant(it).is_some());
+        let is_constant =
+            initializer.is_none_or(|value| self.function.exprs.constant(value).is_some());
         let value = match initializer {
             Some(value) => self.value(value),
             None => self.writer.zero(local.ty),
@@ -122,6 +130,7 @@ impl FunctionWriter<'_, '_> {
         }
         self.writer.name(variable, local.name);
         self.scratch.locals[index_of(id)] = variable;
+        self.describe_local(id);
     }
 
     fn update(&mut self, current: ExprId, op: BinaryOp, value: ExprId) {
@@ -182,7 +191,8 @@ impl FunctionWriter<'_, '_> {
     fn conditional_break(&mut self, condition: Id, accept: BlockId, reject: BlockId) -> bool {
         let stmts = &self.function.stmts;
         let only_breaks = |block, other| {
-            stmts.is_empty(other) && stmts.only(block).is_some_and(|it| stmts[it] == Stmt::Break)
+            stmts.is_empty(other)
+                && stmts.only(block).is_some_and(|only| stmts[only] == Stmt::Break)
         };
         let (if_true, if_false) = (only_breaks(accept, reject), only_breaks(reject, accept));
         if !self.jumps.breaks_a_loop || !(if_true || if_false) {
@@ -238,8 +248,8 @@ impl FunctionWriter<'_, '_> {
         (merge, labels)
     }
 
-    fn loop_statement(&mut self, it: Loop) {
-        self.statements(it.initializer);
+    fn loop_statement(&mut self, parts: Loop) {
+        self.statements_in_scope(parts.initializer);
         let [header, body, continuing, merge] = self.new_labels();
         self.jump(Op::Branch, [header]);
         self.begin_block(header);
@@ -250,11 +260,11 @@ impl FunctionWriter<'_, '_> {
         let outer = self.jumps;
         let (exit, continuing) = (Target::new(merge), Target::new(continuing));
         self.jumps = Jumps { exit, continuing, breaks_a_loop: true, ..outer };
-        if let Some(condition) = it.condition {
+        if let Some(condition) = parts.condition {
             let condition = self.value(condition);
             self.break_when(condition, false);
         }
-        self.statements(it.body);
+        self.statements(parts.body);
         let mut continuing = self.jumps.continuing;
         self.fall_into(&mut continuing);
 
@@ -262,9 +272,9 @@ impl FunctionWriter<'_, '_> {
         self.begin_block(continuing.label);
         if continuing.is_reached {
             self.jumps.is_in_continuing = true;
-            self.statements(it.continuing);
+            self.statements(parts.continuing);
         }
-        match it.break_if.filter(|_| continuing.is_reached) {
+        match parts.break_if.filter(|_| continuing.is_reached) {
             Some(condition) => {
                 let (condition, exit) = (self.value(condition), self.jumps.exit.reach());
                 self.jump(Op::BranchConditional, [condition, exit, header]);

@@ -1,6 +1,6 @@
 //! Texture functions.
 
-use rspirv::spirv::{Capability, ImageOperands, Op};
+use rspirv::spirv::{Capability, Decoration, ImageOperands, Op};
 use smalt_transforms::sem::{
     Access, Builtin, Literal, Scalar, Swizzle, TexelFormat, Texture, TextureArgs, TextureClass,
     TypeId,
@@ -9,6 +9,7 @@ use smalt_transforms::sem::{
 use super::builtins::Argument;
 use super::function::FunctionWriter;
 use super::operators::Value;
+use super::precision::variable_of;
 use super::section::Id;
 use super::writer::Words;
 
@@ -43,12 +44,17 @@ impl FunctionWriter<'_, '_> {
         let texture = args.iter().find_map(|arg| self.module.types.as_texture(arg.value.ty));
         let texture = texture.expect("a texture function takes a texture");
         let args = TextureArgs::new(builtin, texture, args);
-        match builtin {
+        let texel = match builtin {
             Builtin::TextureLoad => self.texture_load(texture, &args, ty),
-            Builtin::TextureStore => self.texture_store(texture, &args),
+            Builtin::TextureStore => return self.texture_store(texture, &args),
             _ if args.sampler.is_some() => self.sample(builtin, &args, ty),
-            _ => self.query(builtin, texture, &args, ty),
+            _ => return self.query(builtin, texture, &args, ty),
+        };
+        let variable = variable_of(&self.function.exprs, args.texture.expr);
+        if variable.is_some_and(|variable| self.writer.is_relaxed(variable)) {
+            self.writer.decorate(texel, Decoration::RelaxedPrecision, &[]);
         }
+        texel
     }
 
     fn query(&mut self, builtin: Builtin, texture: Texture, args: &Args, ty: TypeId) -> Id {
@@ -144,7 +150,8 @@ impl FunctionWriter<'_, '_> {
         match args.depth_ref {
             Some(depth) => self.op(op, ty, &extras.after(&[pair, coordinates, depth.value.id])),
             None if op == Op::ImageGather => {
-                let component = args.component.and_then(|it| self.constant_index(it.expr));
+                let component =
+                    args.component.and_then(|component| self.constant_index(component.expr));
                 let component = self.writer.u32(component.unwrap_or(0));
                 self.op(op, ty, &extras.after(&[pair, coordinates, component]))
             }
@@ -168,8 +175,8 @@ impl FunctionWriter<'_, '_> {
         }
         // Some drivers fail on an offset that is `OpConstantNull`.
         let constants = &self.module.constants;
-        let moves = |it: &Argument| {
-            !self.function.exprs.constant(it.expr).is_some_and(|it| constants.is_zero(it))
+        let moves = |offset: &Argument| {
+            !self.function.exprs.constant(offset.expr).is_some_and(|value| constants.is_zero(value))
         };
         if let Some(offset) = args.offset.filter(moves) {
             extras.add(ImageOperands::CONST_OFFSET, &[offset.value.id]);

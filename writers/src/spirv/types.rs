@@ -142,7 +142,8 @@ impl Writer<'_> {
     /// A struct with these members.
     pub(super) fn members_type(&mut self, members: &[Member], layout: Layout) -> Id {
         let inner = if layout == Layout::None { layout } else { Layout::Explicit };
-        let types: Words = members.iter().map(|it| self.type_with_layout(it.ty, inner)).collect();
+        let types: Words =
+            members.iter().map(|member| self.type_with_layout(member.ty, inner)).collect();
         let id = self.new_type(Op::TypeStruct, &types);
         if layout == Layout::Block {
             self.decorate(id, Decoration::Block, &[]);

@@ -7,14 +7,16 @@ use smalt_transforms::lowering::Lowered;
 use smalt_transforms::sem::{
     Function, FunctionId, GlobalId, Local, LocalKind, Module, Span, index_of,
 };
-use smalt_transforms::{Diagnostic, Result, Workarounds};
+use smalt_transforms::{DeferredOverride, Diagnostic, Result, Workarounds};
 
 use super::Options;
 use super::debug::Lines;
+use super::debugger::Debugger;
 use super::function::{FunctionWriter, Scratch};
+use super::precision::images_used_as_f16;
 use super::section::{Id, LONGEST_INSTRUCTION, Section};
 use super::types::TypeIds;
-use crate::{Output, Request, Requirements};
+use crate::{Output, Prepared, Request, Requirements};
 
 /// The id of the `GLSL.std.450` instruction set.
 pub(super) const GLSL: Id = 1;
@@ -28,14 +30,20 @@ pub(super) struct Writer<'a> {
     pub(super) device: Options,
     pub(super) workarounds: Workarounds,
     pub(super) lowered: &'a Lowered,
+    pub(super) deferred: &'a [DeferredOverride],
+    /// In order.
+    pub(super) relaxed_images: Vec<GlobalId>,
     pub(super) needs: Requirements,
     pub(super) lines: Option<Lines<'a>>,
+    pub(super) debugger: Option<Box<Debugger>>,
     next_id: Id,
     pub(super) capabilities: SmallVec<[Capability; 16]>,
     pub(super) uses_glsl: bool,
 
     pub(super) entry_points: Section,
     pub(super) execution_modes: Section,
+    /// `OpString`s and the source, which come before the names.
+    pub(super) strings: Section,
     pub(super) debug: Section,
     pub(super) annotations: Section,
     /// Types, constants and module-scope variables.
@@ -54,15 +62,19 @@ pub(super) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub(super) fn new(
-        module: &'a Module,
+        prepared: &'a Prepared,
         request: &Request<'a>,
         device: Options,
         workarounds: Workarounds,
         lowered: &'a Lowered,
     ) -> Self {
+        let module = prepared.pipeline.module();
         // Rough sizes spare most sections from growing.
-        let nodes: usize =
-            module.functions.values().map(|it| it.exprs.bound() + it.stmts.bound()).sum();
+        let nodes: usize = module
+            .functions
+            .values()
+            .map(|function| function.exprs.bound() + function.stmts.bound())
+            .sum();
         let names = if request.options.strip_names { 0 } else { 64 + nodes / 2 };
         let mut writer = Writer {
             module,
@@ -71,12 +83,20 @@ impl<'a> Writer<'a> {
             workarounds,
             lowered,
             needs: Requirements::default(),
+            deferred: &prepared.deferred_overrides,
+            relaxed_images: if device.relax_f16_images {
+                images_used_as_f16(module)
+            } else {
+                Vec::new()
+            },
             lines: None,
+            debugger: None,
             next_id: GLSL + 1 + (module.globals.bound() + module.functions.bound()) as Id,
             capabilities: SmallVec::from_slice(&[Capability::Shader]),
             uses_glsl: false,
             entry_points: Section::with_capacity(32),
             execution_modes: Section::with_capacity(8),
+            strings: Section::default(),
             debug: Section::with_capacity(names),
             annotations: Section::with_capacity(256),
             declarations: Section::with_capacity(512),
@@ -164,6 +184,7 @@ impl<'a> Writer<'a> {
             &preamble,
             &self.entry_points,
             &self.execution_modes,
+            &self.strings,
             &self.debug,
             &self.annotations,
             &self.declarations,
@@ -202,6 +223,14 @@ impl<'a> Writer<'a> {
         }
         if self.uses_glsl {
             preamble.push_text(Op::ExtInstImport, &[GLSL], "GLSL.std.450", &[]);
+        }
+        if let Some(debugger) = &self.debugger {
+            preamble.push_text(
+                Op::ExtInstImport,
+                &[debugger.set],
+                "NonSemantic.Shader.DebugInfo.100",
+                &[],
+            );
         }
         preamble.push(Op::MemoryModel, [AddressingModel::Logical as u32, memory_model as u32]);
         preamble

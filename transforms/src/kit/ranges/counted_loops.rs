@@ -21,11 +21,11 @@ impl Ranges<'_> {
     /// The counter of a steady loop with what holds of it in the body, if the loop provably ends:
     /// each step moves towards the bound, and cannot wrap.
     #[inline(never)]
-    pub(super) fn counter(&self, it: Loop) -> Option<(LocalId, LocalFacts)> {
+    pub(super) fn counter(&self, parts: Loop) -> Option<(LocalId, LocalFacts)> {
         use BinaryOp::*;
-        let CountedLoop { counter, test, bound, op, step } = self.counted_loop(it)?;
+        let CountedLoop { counter, test, bound, op, step } = self.counted_loop(parts)?;
         let whole = Range::of_type(self.function.locals[counter].ty);
-        let start = self.function.stmts.last(it.initializer).map(|id| self.function.stmts[id]);
+        let start = self.function.stmts.last(parts.initializer).map(|id| self.function.stmts[id]);
         let start = match start {
             Some(Stmt::Var { local, initializer }) if local == counter => {
                 initializer.map_or(Range::new(0, 0), |value| self.of(value))
@@ -58,13 +58,13 @@ impl Ranges<'_> {
         (advances && whole.contains(binary(op, inside, step)?)).then(|| known(inside))
     }
 
-    fn counted_loop(&self, it: Loop) -> Option<CountedLoop> {
+    fn counted_loop(&self, parts: Loop) -> Option<CountedLoop> {
         let (stmts, exprs) = (&self.function.stmts, &self.function.exprs);
-        let (condition, is_negated) = self.loop_test(it)?;
+        let (condition, is_negated) = self.loop_test(parts)?;
         let ExprKind::Binary { op: test, left, right } = exprs[condition].kind else { return None };
         let test = if is_negated { negated(test)? } else { test };
         // The step may stand among a few other statements, as in a loop with two counters.
-        stmts.iter(it.continuing).find_map(|id| {
+        stmts.iter(parts.continuing).find_map(|id| {
             let (counter, op, step) = match stmts[id] {
                 Stmt::Update { current, op, value } => (self.variable(current)?, op, value),
                 Stmt::Assign { target, value } => match exprs[value].kind {
@@ -88,10 +88,10 @@ impl Ranges<'_> {
     }
 
     /// What must hold for an iteration to go on, and whether it is the negation that must.
-    fn loop_test(&self, it: Loop) -> Option<(ExprId, bool)> {
+    fn loop_test(&self, parts: Loop) -> Option<(ExprId, bool)> {
         let (stmts, exprs) = (&self.function.stmts, &self.function.exprs);
         let breaks = |block| stmts.only(block).is_some_and(|id| stmts[id] == Stmt::Break);
-        let (mut test, mut is_negated) = match (it.condition, stmts.first(it.body)) {
+        let (mut test, mut is_negated) = match (parts.condition, stmts.first(parts.body)) {
             (Some(condition), _) => (condition, false),
             (None, first) => match stmts[first?] {
                 Stmt::If { condition, accept, .. } if breaks(accept) => (condition, true),
@@ -147,12 +147,12 @@ impl Ranges<'_> {
                     }
                 }
                 Stmt::Var { local, .. } => self.locals[index_of(local)].writes += 1,
-                Stmt::Loop(it) => {
-                    self.find_steady_loops(it.initializer, found);
-                    let counter = self.counted_loop(it).map(|it| index_of(it.counter));
+                Stmt::Loop(parts) => {
+                    self.find_steady_loops(parts.initializer, found);
+                    let counter = self.counted_loop(parts).map(|counted| index_of(counted.counter));
                     let before = counter.map(|counter| (counter, self.locals[counter].writes));
-                    self.find_steady_loops(it.body, found);
-                    self.find_steady_loops(it.continuing, found);
+                    self.find_steady_loops(parts.body, found);
+                    self.find_steady_loops(parts.continuing, found);
                     if let Some((counter, writes)) = before
                         && self.locals[counter].writes == writes + 1
                         && !self.locals[counter].escapes

@@ -74,7 +74,7 @@ impl<'a> Ranges<'a> {
     /// Whether `index` is the counter of a loop over the runtime-sized array of `variable`.
     pub(crate) fn is_index_into(&self, index: ExprId, variable: GlobalId) -> bool {
         self.variable(index)
-            .is_some_and(|it| self.locals[index_of(it)].index_into == Some(variable))
+            .is_some_and(|local| self.locals[index_of(local)].index_into == Some(variable))
     }
 
     /// The variable whose runtime-sized array has the length `id`, or at least that length.
@@ -133,7 +133,9 @@ impl<'a> Ranges<'a> {
         if let Some(value) = self.module.constants.integer(value) {
             return Some(Range::new(value.into(), value.into()));
         }
-        let values = || self.module.constants.components(value).filter_map(|it| it.as_integer());
+        let values = || {
+            self.module.constants.components(value).filter_map(|component| component.as_integer())
+        };
         Some(Range::new(values().min()?.into(), values().max()?.into()))
     }
 
@@ -194,25 +196,25 @@ impl<'a> Ranges<'a> {
     ) {
         let stmts = &self.function.stmts;
         for id in stmts.iter(block) {
-            let Stmt::Loop(it) = stmts[id] else {
+            let Stmt::Loop(parts) = stmts[id] else {
                 visit(self, id, false);
                 self.record_let(id);
                 stmts.for_each_block(id, |inner| self.block(inner, steady_loops, visit));
                 continue;
             };
-            self.block(it.initializer, steady_loops, visit);
-            let counter = steady_loops.binary_search(&id).ok().and_then(|_| self.counter(it));
+            self.block(parts.initializer, steady_loops, visit);
+            let counter = steady_loops.binary_search(&id).ok().and_then(|_| self.counter(parts));
             visit(self, id, counter.is_some());
             // A test in the body says nothing of the expressions in that very test.
-            let known = counter.filter(|_| it.condition.is_some());
+            let known = counter.filter(|_| parts.condition.is_some());
             if let Some((counter, facts)) = known {
                 self.locals[index_of(counter)] = facts;
             }
-            self.block(it.body, steady_loops, visit);
+            self.block(parts.body, steady_loops, visit);
             if let Some((counter, _)) = known {
                 self.locals[index_of(counter)] = LocalFacts::default();
             }
-            self.block(it.continuing, steady_loops, visit);
+            self.block(parts.continuing, steady_loops, visit);
         }
     }
 

@@ -75,7 +75,8 @@ fn unless_discarded<R>(editor: &mut Editor, flag: GlobalId, build: impl FnOnce(&
 
 /// The operands run outside the guard, since they may take derivatives or discard.
 fn guard_stores(editor: &mut Editor, flag: GlobalId) {
-    let is_storage = |editor: &Editor, it| editor.ty(it).space() == Some(AddressSpace::Storage);
+    let is_storage =
+        |editor: &Editor, reference| editor.ty(reference).space() == Some(AddressSpace::Storage);
     for stmt in editor.find_stores(is_storage) {
         let (target, value) = editor.expand_store(stmt);
         editor.share(target);

@@ -40,7 +40,8 @@ impl Transform for MergeReturns {
         }
         let returns_early = |_: &Module, function: &Function| {
             let last = function.stmts.last(function.body);
-            let mut returns = function.stmts.all().filter(|(_, it)| matches!(it, Stmt::Return(_)));
+            let mut returns =
+                function.stmts.all().filter(|(_, stmt)| matches!(stmt, Stmt::Return(_)));
             function.entry_point.is_none() && returns.any(|(id, _)| Some(id) != last)
         };
         Editor::edit_each(module, returns_early, |editor| {
@@ -88,7 +89,7 @@ impl Merger<'_, '_> {
             self.editor.function.stmts.for_each_block(id, |inner| blocks.push(inner));
             let returns_inside = blocks
                 .into_iter()
-                .fold(false, |any, it| self.block(it, is_nested || captures_break) | any);
+                .fold(false, |any, inner| self.block(inner, is_nested || captures_break) | any);
             if returns_inside && captures_break {
                 self.go_on_leaving(id);
             }

@@ -97,7 +97,7 @@ impl Sequencer {
         uses.set(Uses::SHORT_CIRCUIT, self.logic_is_eager);
         if editor.function.uses().intersects(uses) && self.find_needs(&editor.function, uses) {
             editor.hoist_using(uses, |_, id| {
-                self.needs.get(index_of(id)).is_some_and(|&it| it != Need::None)
+                self.needs.get(index_of(id)).is_some_and(|&need| need != Need::None)
             });
         }
     }
@@ -190,7 +190,8 @@ impl Sequencer {
         self.order(exprs, &operands);
         // DXC may skip an arm of a `select`, and may copy a pointer's memory in before a write.
         if matches!(expr.kind, ExprKind::Builtin { builtin: Builtin::Select, .. })
-            || (!expr.ty.is_reference() && operands.iter().any(|&it| exprs.ty(it).is_pointer()))
+            || (!expr.ty.is_reference()
+                && operands.iter().any(|&operand| exprs.ty(operand).is_pointer()))
         {
             for operand in operands {
                 if self.effects(operand).intersects(Effects::WRITES) {

@@ -73,46 +73,46 @@ fn find_loops(function: &Function, declared_in: &mut Vec<Option<BlockId>>) -> Ve
 }
 
 fn simplify(editor: &mut Editor, id: StmtId, declared_in: &[Option<BlockId>]) {
-    let Stmt::Loop(mut it) = editor[id] else { return };
+    let Stmt::Loop(mut parts) = editor[id] else { return };
     let function = &editor.function;
     let stmts = &function.stmts;
     let sees_body = |root: ExprId| {
         let mut found = false;
         function.exprs.walk(root, &mut |_, expr| {
             if let ExprKind::Local(local) = expr.kind {
-                found |= declared_in.get(index_of(local)) == Some(&Some(it.body));
+                found |= declared_in.get(index_of(local)) == Some(&Some(parts.body));
             }
         });
         found
     };
-    let fits = match it.break_if {
+    let fits = match parts.break_if {
         Some(done) => {
-            let has_header = it.condition.is_some() || !stmts.is_empty(it.initializer);
-            !has_header && stmts.is_empty(it.continuing) && !sees_body(done)
+            let has_header = parts.condition.is_some() || !stmts.is_empty(parts.initializer);
+            !has_header && stmts.is_empty(parts.continuing) && !sees_body(done)
         }
-        None => stmts.iter(it.continuing).all(|step| {
-            let is_alone = stmts.only(it.continuing).is_some();
+        None => stmts.iter(parts.continuing).all(|step| {
+            let is_alone = stmts.only(parts.continuing).is_some();
             is_expression(function, step)
                 && (is_alone || may_precede_comma(function, step))
                 && !stmts[step].exprs().any(sees_body)
         }),
     };
-    let initializer_fits = stmts.is_empty(it.initializer)
-        || stmts.only(it.initializer).is_some_and(|only| {
+    let initializer_fits = stmts.is_empty(parts.initializer)
+        || stmts.only(parts.initializer).is_some_and(|only| {
             let is_declaration = matches!(stmts[only], Stmt::Let { .. } | Stmt::Var { .. });
             is_expression(function, only) || (is_declaration && !is_atomic(function, only))
         });
 
     if !fits {
-        inline_continuing(editor, &mut it);
+        inline_continuing(editor, &mut parts);
     }
     if initializer_fits {
-        editor.function.stmts.replace(id, Stmt::Loop(it));
+        editor.function.stmts.replace(id, Stmt::Loop(parts));
     } else {
-        let scope = std::mem::replace(&mut it.initializer, editor.function.stmts.add_block());
+        let scope = std::mem::replace(&mut parts.initializer, editor.function.stmts.add_block());
         editor.function.stmts.replace(id, Stmt::Block(scope));
         editor.move_before(id);
-        editor.in_block(scope, |editor| editor.emit(Stmt::Loop(it)));
+        editor.in_block(scope, |editor| editor.emit(Stmt::Loop(parts)));
     }
 }
 
@@ -136,7 +136,7 @@ fn is_atomic(function: &Function, id: StmtId) -> bool {
     })
 }
 
-fn inline_continuing(editor: &mut Editor, it: &mut Loop) {
+fn inline_continuing(editor: &mut Editor, parts: &mut Loop) {
     let stmts = &editor.function.stmts;
     let continues = |&id: &StmtId| {
         let mut found = false;
@@ -145,15 +145,15 @@ fn inline_continuing(editor: &mut Editor, it: &mut Loop) {
     };
     // WGSL forbids a `continue` before a declaration that `continuing` uses, so all of those stay
     // in scope.
-    let first = stmts.iter(it.body).find(continues);
+    let first = stmts.iter(parts.body).find(continues);
     if let Some(first) = first {
-        run_once(editor, it.body, first);
+        run_once(editor, parts.body, first);
     }
-    while let Some(step) = editor.function.stmts.first(it.continuing) {
-        editor.function.stmts.relocate(step, it.body, None);
+    while let Some(step) = editor.function.stmts.first(parts.continuing) {
+        editor.function.stmts.relocate(step, parts.body, None);
     }
-    if let Some(done) = it.break_if.take() {
-        editor.move_to_end(it.body);
+    if let Some(done) = parts.break_if.take() {
+        editor.move_to_end(parts.body);
         editor.if_then(done, |editor| editor.emit(Stmt::Break));
     }
 }

@@ -59,12 +59,15 @@ impl Transform for BuiltinsToVaryings {
 
     fn apply(&self, module: &mut Module) -> Result<Self::Output> {
         let wanted = [BuiltinValue::Position, BuiltinValue::FrontFacing, BuiltinValue::PointCoord];
-        let fragments = module.entry_points().filter(|(_, it)| it.stage() == Some(Stage::Fragment));
+        let fragments =
+            module.entry_points().filter(|(_, function)| function.stage() == Some(Stage::Fragment));
         let mut converted = Vec::new();
         for entry_point in fragments.map(|(id, _)| id).collect::<Vec<_>>() {
             for builtin in wanted {
                 if let Some(location) = self.location_of(builtin)
-                    && Editor::edit(module, entry_point, |it| convert(it, builtin, location))?
+                    && Editor::edit(module, entry_point, |editor| {
+                        convert(editor, builtin, location)
+                    })?
                 {
                     converted.push(ConvertedBuiltin { entry_point, builtin, location });
                 }
@@ -95,9 +98,15 @@ fn convert(editor: &mut Editor, builtin: BuiltinValue, location: u32) -> Result<
     let mut io = Io::location(location);
     io.interpolation = kind.map(|kind| Interpolation { kind, sampling: None });
     if ty == local.ty {
-        editor.function.params.iter_mut().filter(|it| it.local == param).for_each(|it| it.io = io);
+        editor
+            .function
+            .params
+            .iter_mut()
+            .filter(|declared| declared.local == param)
+            .for_each(|declared| declared.io = io);
     } else {
-        editor.map_input(param, (ty, io), |it, raw| it.binary(raw, BinaryOp::NotEqual, 0u32));
+        editor
+            .map_input(param, (ty, io), |editor, raw| editor.binary(raw, BinaryOp::NotEqual, 0u32));
     }
     Ok(true)
 }

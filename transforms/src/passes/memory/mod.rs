@@ -19,4 +19,5 @@ pub use read_texture_counts::ReadTextureCounts;
 pub use specialize_handle_parameters::SpecializeHandleParameters;
 pub use specialize_pointer_parameters::SpecializePointerParameters;
 pub use spill_indexed_values::SpillIndexedValues;
+pub(crate) use split_accesses::Splitter;
 pub use split_accesses::{PreservePadding, SplitBufferAccesses};

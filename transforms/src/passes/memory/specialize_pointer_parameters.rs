@@ -65,7 +65,7 @@ impl Transform for SpecializePointerParameters {
     fn apply(&self, module: &mut Module) -> Result {
         InlinePointerLets.apply(module)?;
         let takes_pointer = |function: &Function| {
-            function.params.iter().any(|it| function.locals[it.local].ty.is_pointer())
+            function.params.iter().any(|param| function.locals[param.local].ty.is_pointer())
         };
         if !module.functions.values().any(takes_pointer)
             || !module.functions.values().any(|function| self.may_need_clones(function))
@@ -167,7 +167,9 @@ fn take_apart(
             }
         };
         steps.push(step);
-        args.extend(operands.into_iter().flatten().map(|it| editor.convert(it, Scalar::U32)));
+        args.extend(
+            operands.into_iter().flatten().map(|operand| editor.convert(operand, Scalar::U32)),
+        );
     }
     Shape { position, root, steps }
 }

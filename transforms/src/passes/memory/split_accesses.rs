@@ -32,15 +32,15 @@ impl Transform for PreservePadding {
     fn apply(&self, module: &mut Module) -> Result {
         let has_padding = |module: &Module, ty| module.types.has(ty, Traits::HAS_PADDING);
         let is_padded = |module: &Module, ty: TypeId| {
-            ty.view().is_some_and(|it| {
-                it.space == AddressSpace::Storage
-                    && it.access.can_write()
-                    && has_padding(module, it.store)
+            ty.view().is_some_and(|view| {
+                view.space == AddressSpace::Storage
+                    && view.access.can_write()
+                    && has_padding(module, view.store)
             })
         };
         let may_store = |module: &Module, function: &Function| {
             may_name_a_buffer(function)
-                && function.exprs.iter().any(|it| is_padded(module, it.1.ty))
+                && function.exprs.iter().any(|node| is_padded(module, node.1.ty))
         };
         let mut splitter = Splitter::new(module, has_padding);
         Editor::edit_each(module, may_store, |editor| {
@@ -82,7 +82,8 @@ impl Transform for SplitBufferAccesses {
             module,
             |_, function| may_name_a_buffer(function),
             |editor| {
-                let is_wanted = |it: &Editor, id| is_wanted(&it.function, it.module, id);
+                let is_wanted =
+                    |editor: &Editor, id| is_wanted(&editor.function, editor.module, id);
                 splitter.stores(editor, is_wanted)?;
                 splitter.loads(editor, is_wanted)
             },
@@ -101,7 +102,7 @@ const LONGEST_UNROLLED: u32 = 4;
 const LONGEST_PATH: usize = 2048;
 
 /// Splits accesses down to the types that `splits` refuses.
-pub(super) struct Splitter<S> {
+pub(crate) struct Splitter<S> {
     splits: S,
     budget: Budget,
     /// The size of the function at the last access.
@@ -109,13 +110,13 @@ pub(super) struct Splitter<S> {
 }
 
 impl<S: Fn(&Module, TypeId) -> bool + Copy> Splitter<S> {
-    pub(super) fn new(module: &Module, splits: S) -> Self {
+    pub(crate) fn new(module: &Module, splits: S) -> Self {
         Splitter { splits, budget: Budget::for_module(module), last_bound: usize::MAX }
     }
 
     /// Splits the loads through the references that `wanted` accepts, which must be to memory that
     /// other invocations see.
-    pub(super) fn loads(
+    pub(crate) fn loads(
         &mut self,
         editor: &mut Editor,
         wanted: impl Fn(&Editor, ExprId) -> bool,
@@ -136,7 +137,7 @@ impl<S: Fn(&Module, TypeId) -> bool + Copy> Splitter<S> {
                 continue;
             }
             let reference = editor.function.exprs.unwrap_load(id);
-            let is_fixed = editor.ty(reference).view().is_some_and(|it| !it.access.can_write());
+            let is_fixed = editor.ty(reference).view().is_some_and(|view| !view.access.can_write());
             if is_fixed && editor.ty(id).is_matrix() && editor.is_free_to_copy(reference) {
                 let value = self.load(editor, reference)?;
                 editor.replace(id, value);
@@ -158,7 +159,7 @@ impl<S: Fn(&Module, TypeId) -> bool + Copy> Splitter<S> {
     }
 
     /// Splits the stores through the references that `wanted` accepts.
-    pub(super) fn stores(
+    pub(crate) fn stores(
         &mut self,
         editor: &mut Editor,
         wanted: impl Fn(&Editor, ExprId) -> bool,
@@ -173,7 +174,7 @@ impl<S: Fn(&Module, TypeId) -> bool + Copy> Splitter<S> {
             .stmts
             .all()
             .filter_map(|(_, stmt)| stmt.target(exprs))
-            .any(|it| is_split(editor, it))
+            .any(|target| is_split(editor, target))
         {
             return Ok(());
         }
@@ -234,7 +235,7 @@ impl<S: Fn(&Module, TypeId) -> bool + Copy> Splitter<S> {
             }
             Division::Loop(count) => editor.for_range(0u32, count, 1, |editor, i| {
                 let constant = editor.function.exprs.constant(value);
-                let element = match constant.map(|it| editor.module.constants.get(it)) {
+                let element = match constant.map(|value| editor.module.constants.get(value)) {
                     Some(ConstValue::Zero | ConstValue::Splat(_)) => part_of(editor, value, 0),
                     _ => editor.element(value, i),
                 };

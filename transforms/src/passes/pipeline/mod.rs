@@ -1,5 +1,6 @@
 //! What a pipeline decides: its entry point, overrides, bindings and names.
 
+mod defer_overrides;
 mod external_textures;
 mod fold_constants;
 mod literal_samplers;
@@ -10,6 +11,7 @@ mod rename;
 mod sample_level_zero;
 mod substitute_overrides;
 
+pub use defer_overrides::{DeferOverrides, DeferredOverride};
 pub use external_textures::{
     ExpandExternalTextures, ExternalTextureBindings, ExternalTexturePlanes, video,
 };

@@ -23,6 +23,8 @@ pub struct RemapBindings<'a> {
     pub moves: &'a [BindingMove],
     /// Whether, as in Direct3D, only resources of one register class can clash.
     pub has_register_classes: bool,
+    /// Each texture and sampler that are one descriptor, and so may share a binding.
+    pub combined: &'a [[GlobalId; 2]],
 }
 
 /// Where a resource moves to.
@@ -145,7 +147,8 @@ impl RemapBindings<'_> {
             let global = &module.globals[id];
             let class = self.has_register_classes.then(|| register_class(module, global));
             let point = global.binding?;
-            Some((point, [taken.insert((point, class), id)?, id]))
+            let pair = [taken.insert((point, class), id)?, id];
+            (!self.combined.contains(&pair)).then_some((point, pair))
         })
     }
 }

@@ -27,7 +27,8 @@ impl Transform for SampleLevelZero {
     }
 
     fn apply(&self, module: &mut Module) -> Result {
-        let samples = |function: &Function| IMPLICIT.iter().any(|&it| function.may_call(it));
+        let samples =
+            |function: &Function| IMPLICIT.iter().any(|&builtin| function.may_call(builtin));
         for (id, stage) in specialize_by_stage(module, samples)? {
             if stage != Stage::Fragment {
                 Editor::edit(module, id, make_explicit);

@@ -36,7 +36,8 @@ impl Transform for ComputeLinearIndices {
                     compute(editor, param, BuiltinValue::WorkgroupId, [1; 3]);
                 }
                 if let Some(param) = editor.find_input(BuiltinValue::GlobalInvocationIndex) {
-                    let size = editor.function.entry_point.and_then(|it| it.fixed_workgroup_size());
+                    let size =
+                        editor.function.entry_point.and_then(|stage| stage.fixed_workgroup_size());
                     let size = size.ok_or_else(|| needs_overrides(editor.function.span))?;
                     compute(editor, param, BuiltinValue::GlobalInvocationId, size);
                 }

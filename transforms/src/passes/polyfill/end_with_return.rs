@@ -29,9 +29,7 @@ impl Transform for EndWithReturn {
             function.result != TypeId::VOID && !ends_in_return(&function.stmts, function.body)
         };
         Editor::edit_each(module, may_seem_to_end, |editor| {
-            editor.move_to_end(editor.function.body);
-            let zero = editor.zero(editor.function.result);
-            editor.emit(Stmt::Return(Some(zero)));
+            editor.end_with_return();
             Ok(())
         })
     }

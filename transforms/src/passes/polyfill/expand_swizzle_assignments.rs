@@ -29,7 +29,8 @@ impl Transform for ExpandSwizzleAssignments {
     }
 
     fn apply(&self, module: &mut Module) -> Result {
-        let may_assign = |_: &Module, it: &Function| it.uses().contains(Uses::SWIZZLE_ASSIGNMENT);
+        let may_assign =
+            |_: &Module, function: &Function| function.uses().contains(Uses::SWIZZLE_ASSIGNMENT);
         Editor::edit_each(module, may_assign, |editor| {
             let assignments = editor.find_stores(|editor, target| {
                 matches!(editor[target].kind, ExprKind::Swizzle { .. })
@@ -48,7 +49,9 @@ fn expand(editor: &mut Editor, target: ExprId, value: ExprId) {
     let width = editor.ty(value).width().expect("a swizzle is a vector") as u8;
     let (mut vector, mut components) = (target, SmallVec::<[u8; 4]>::from_iter(0..width));
     while let ExprKind::Swizzle { base, swizzle } = editor[vector].kind {
-        components.iter_mut().for_each(|it| *it = swizzle.components()[usize::from(*it)]);
+        components
+            .iter_mut()
+            .for_each(|component| *component = swizzle.components()[usize::from(*component)]);
         vector = base;
     }
     if editor.ty(vector).store() == editor.ty(value) {

@@ -68,8 +68,9 @@ impl Transform for PolyfillBuiltins {
             for load in editor.hoist_calls(&[Builtin::WorkgroupUniformLoad]) {
                 expand_uniform_load(editor, load);
             }
-            let calls = editor
-                .find_using(Uses::BUILTIN, |it, id| self.is_needed(it.module, &it.function, id));
+            let calls = editor.find_using(Uses::BUILTIN, |editor, id| {
+                self.is_needed(editor.module, &editor.function, id)
+            });
             calls.into_iter().try_for_each(|id| polyfill(editor, &mut helpers, id))
         })
     }
@@ -82,7 +83,7 @@ impl PolyfillBuiltins {
         let ExprKind::Builtin { builtin, args } = exprs[id].kind else { return false };
         let args = &exprs[args];
         let constant =
-            |at: usize| exprs.constant(args[at]).map(|it| module.constants.components(it));
+            |at: usize| exprs.constant(args[at]).map(|value| module.constants.components(value));
         let ascend = |low: usize, high: usize| {
             let edges = constant(low).zip(constant(high));
             edges.is_some_and(|(low, high)| low.zip(high).all(|(a, b)| a.to_f64() < b.to_f64()))
@@ -149,7 +150,7 @@ fn clamp_bias(editor: &mut Editor, id: ExprId) {
     const LIMITS: (f32, f32) = (-16.0, 15.99);
     let bias = editor.texture_call(id).and_then(|call| call.args.bias).expect("it takes a bias");
     let constant = editor.function.exprs.constant(bias);
-    let literal = constant.and_then(|it| editor.module.constants.literal(it));
+    let literal = constant.and_then(|value| editor.module.constants.literal(value));
     editor.wrap(bias, |editor, bias| match literal {
         Some(literal) => editor.expr((literal.to_f64() as f32).clamp(LIMITS.0, LIMITS.1)),
         None => editor.builtin(Builtin::Clamp, (bias, LIMITS.0, LIMITS.1)),

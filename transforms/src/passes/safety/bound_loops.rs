@@ -58,7 +58,8 @@ impl Transform for BoundLoops {
             )?;
             loops.iter().for_each(|&id| bound(editor, id));
             if !loops.is_empty() {
-                end_with_return(editor);
+                // A loop that only `return` could leave may now fall off the end of the function.
+                editor.end_with_return();
             }
             Ok(())
         })
@@ -67,20 +68,20 @@ impl Transform for BoundLoops {
 
 /// Whether a statement is a loop that can reach its second iteration.
 fn may_repeat(function: &Function, id: StmtId) -> bool {
-    let Stmt::Loop(it) = function.stmts[id] else { return false };
-    let last = function.stmts.last(it.body).map(|last| function.stmts[last]);
+    let Stmt::Loop(parts) = function.stmts[id] else { return false };
+    let last = function.stmts.last(parts.body).map(|last| function.stmts[last]);
     function.uses().contains(Uses::CONTINUE) || !matches!(last, Some(Stmt::Break | Stmt::Return(_)))
 }
 
 fn bound(editor: &mut Editor, id: StmtId) {
-    let Stmt::Loop(it) = editor[id] else { return };
+    let Stmt::Loop(parts) = editor[id] else { return };
     let ty = TypeId::vector(2, Scalar::U32);
     editor.move_before(id);
     // Counting up hangs some of Intel's drivers (https://crbug.com/392088332).
     let full = editor.splat(ty, u32::MAX);
     let fuel = editor.declare_var("fuel", full);
 
-    editor.move_to_start(it.body);
+    editor.move_to_start(parts.body);
     let zero = editor.zero(ty);
     let is_zero = editor.binary(fuel, BinaryOp::Equal, zero);
     let is_empty = editor.builtin(Builtin::All, [is_zero]);
@@ -91,15 +92,4 @@ fn bound(editor: &mut Editor, id: StmtId) {
     let borrow = editor.convert(borrows, Scalar::U32);
     let step = editor.construct(ty, (borrow, 1u32));
     editor.update(fuel, BinaryOp::Subtract, step);
-}
-
-/// A loop that only `return` could leave may now fall off the end of the function.
-fn end_with_return(editor: &mut Editor) {
-    let Function { body, result, .. } = editor.function;
-    let last = editor.function.stmts.last(body).map(|last| editor[last]);
-    if result != TypeId::VOID && !matches!(last, Some(Stmt::Return(_))) {
-        editor.move_to_end(body);
-        let zero = editor.zero(result);
-        editor.emit(Stmt::Return(Some(zero)));
-    }
 }

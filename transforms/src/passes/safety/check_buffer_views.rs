@@ -246,7 +246,9 @@ impl Lengths {
         for id in editor.calls() {
             let ExprKind::Call { function, .. } = editor[id].kind else { continue };
             let mut args = editor.operands(id);
-            for position in (0..args.len()).filter(|&it| wanted.contains(&(function, it))) {
+            for position in
+                (0..args.len()).filter(|&position| wanted.contains(&(function, position)))
+            {
                 args.push(self.of(editor, args[position])?);
             }
             editor.replace_with_call(id, function, &args[..]);
@@ -267,5 +269,10 @@ fn buffer_size(module: &Module, ty: TypeId) -> Option<Count> {
 fn unsized_params(module: &Module, function: &Function) -> impl Iterator<Item = (usize, LocalId)> {
     let is_unsized =
         |local: LocalId| buffer_size(module, function.locals[local].ty) == Some(Count::Runtime);
-    function.params.iter().map(|param| param.local).enumerate().filter(move |it| is_unsized(it.1))
+    function
+        .params
+        .iter()
+        .map(|param| param.local)
+        .enumerate()
+        .filter(move |param| is_unsized(param.1))
 }

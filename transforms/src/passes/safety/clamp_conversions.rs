@@ -27,7 +27,8 @@ impl Transform for ClampConversions {
     }
 
     fn apply(&self, module: &mut Module) -> Result {
-        let may_convert = |_: &Module, it: &Function| it.uses().contains(Uses::FLOAT_TO_INTEGER);
+        let may_convert =
+            |_: &Module, function: &Function| function.uses().contains(Uses::FLOAT_TO_INTEGER);
         Editor::edit_each(module, may_convert, |editor| {
             let conversions = editor.find_using(Uses::FLOAT_TO_INTEGER, |editor, id| {
                 matches!(editor[id].kind, ExprKind::Convert(from) if editor.ty(from).is_float())
@@ -37,7 +38,9 @@ impl Transform for ClampConversions {
                 let float = editor.operands(id)[0];
                 let bounds = bounds(editor.ty(float).scalar(), editor.ty(id).scalar());
                 let [low, high] = bounds.map(|bound| editor.splat(editor.ty(float), bound));
-                editor.wrap(float, |it, float| it.builtin(Builtin::Clamp, [float, low, high]));
+                editor.wrap(float, |editor, float| {
+                    editor.builtin(Builtin::Clamp, [float, low, high])
+                });
             }
             Ok(())
         })

@@ -41,7 +41,8 @@ impl Transform for ClampIndices<'_> {
     }
 
     fn apply(&self, module: &mut Module) -> Result {
-        let may_index = |_: &Module, it: &Function| it.uses().contains(Uses::DYNAMIC_INDEX);
+        let may_index =
+            |_: &Module, function: &Function| function.uses().contains(Uses::DYNAMIC_INDEX);
         Editor::edit_each(module, may_index, |editor| {
             // The array is named twice, so a view of it must not run twice.
             editor.hoist_calls(&[Builtin::BufferView, Builtin::BufferArrayView]);

@@ -58,7 +58,7 @@ impl Transform for GuardDivision {
             let divisions =
                 Ranges::find(editor.module, &editor.function, Uses::DIVISION, |ranges, id| {
                     unsafe_divisor(id)
-                        .is_some_and(|it| !self.range_analysis || ranges.of(it).min < 1)
+                        .is_some_and(|divisor| !self.range_analysis || ranges.of(divisor).min < 1)
                 });
             divisions.into_iter().try_for_each(|id| guard(editor, &mut helpers, id))
         })
@@ -68,7 +68,7 @@ impl Transform for GuardDivision {
 fn is_unsafe(editor: &Editor, op: BinaryOp, divisor: ExprId) -> bool {
     let is_harmless = |constant| {
         let mut components = editor.module.constants.components(constant);
-        components.all(|it| !matches!(it.as_integer(), Some(0 | -1)))
+        components.all(|component| !matches!(component.as_integer(), Some(0 | -1)))
     };
     op.is_division()
         && editor.ty(divisor).is_integer()
@@ -85,8 +85,9 @@ fn guard(editor: &mut Editor, helpers: &mut Helpers<(BinaryOp, TypeId)>, id: Exp
         return Ok(());
     }
     let helper = helpers.get(editor.module, (op, ty), |module| signed_helper(module, op, ty))?;
-    let args =
-        [left, right].map(|it| if editor.ty(it) == ty { it } else { editor.construct(ty, [it]) });
+    let args = [left, right].map(|operand| {
+        if editor.ty(operand) == ty { operand } else { editor.construct(ty, [operand]) }
+    });
     editor.replace_with_call(id, helper, args);
     Ok(())
 }

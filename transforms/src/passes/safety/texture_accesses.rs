@@ -207,7 +207,7 @@ fn clamp(editor: &mut Editor, arg: ExprId, query: Builtin, query_args: &[ExprId]
     if editor.is_zero(arg) {
         return;
     }
-    let copies: Arguments = query_args.iter().map(|&it| editor.copy(it)).collect();
+    let copies: Arguments = query_args.iter().map(|&arg| editor.copy(arg)).collect();
     let count = editor.builtin(query, &copies[..]);
     let last = editor.binary(count, BinaryOp::Subtract, 1u32);
     editor.wrap(arg, |editor, arg| {

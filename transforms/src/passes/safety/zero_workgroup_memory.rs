@@ -124,7 +124,7 @@ impl Plan<'_> {
     }
 
     fn emit(&self, editor: &mut Editor) -> Result {
-        let size = editor.function.entry_point.and_then(|it| it.fixed_workgroup_size());
+        let size = editor.function.entry_point.and_then(|stage| stage.fixed_workgroup_size());
         let size = size.ok_or_else(|| needs_overrides(editor.function.span))?;
         let invocations = size.into_iter().fold(1, u32::saturating_mul);
         let index = editor.input(BuiltinValue::LocalInvocationIndex, TypeId::U32);

@@ -32,12 +32,15 @@ impl Transform for InitializeOnEntry {
     }
 
     fn apply(&self, module: &mut Module) -> Result {
-        let may_need = |it: &Global| it.space == AddressSpace::Private && it.ty.scalar().is_none();
+        let may_need =
+            |global: &Global| global.space == AddressSpace::Private && global.ty.scalar().is_none();
         if !module.globals.values().any(may_need) {
             return Ok(());
         }
         let mut is_copied_into = vec![false; module.globals.bound()];
-        for function in module.functions.values().filter(|it| it.uses().contains(Uses::GLOBAL)) {
+        for function in
+            module.functions.values().filter(|function| function.uses().contains(Uses::GLOBAL))
+        {
             find_copies(function, &mut is_copied_into);
         }
         if !is_copied_into.contains(&true) {

@@ -91,7 +91,7 @@ impl Transform for PackImmediates<'_> {
 
 impl PackImmediates<'_> {
     fn offset_of(&self, variable: GlobalId) -> Option<u32> {
-        self.host_values.iter().find(|it| it.variable == variable).map(|it| it.offset)
+        self.host_values.iter().find(|value| value.variable == variable).map(|value| value.offset)
     }
 
     fn add_block(&self, module: &mut Module, name: Symbol, word: Word, size: u32) -> Home {
@@ -114,7 +114,7 @@ impl PackImmediates<'_> {
         let users = variables.iter().filter(|&&id| self.offset_of(id).is_none());
         let mut end = users.map(|&id| size_of(id)).max().unwrap_or(0).next_multiple_of(4);
         let mut host_values = self.host_values.to_vec();
-        host_values.sort_by_key(|it| it.offset);
+        host_values.sort_by_key(|value| value.offset);
         for HostValue { variable, offset, .. } in host_values {
             let fault = if !offset.is_multiple_of(4) {
                 "is not a multiple of 4".to_owned()

@@ -22,13 +22,15 @@ impl Layouts {
             Uniforms::None => return true,
             Uniforms::All => return false,
             Uniforms::WithThreeRowMatrices => false,
-            Uniforms::RefusedByVulkan | Uniforms::NotInRows => true,
+            Uniforms::RefusedByVulkan | Uniforms::NotInRows | Uniforms::NotInFullRows => true,
         };
-        let is_for_vulkan = self.refused != Uniforms::NotInRows;
+        let is_for_vulkan = !matches!(self.refused, Uniforms::NotInRows | Uniforms::NotInFullRows);
         match types.get(ty) {
             Type::Matrix { rows: 3, .. } if is_for_vulkan => false,
             Type::Array { .. } | Type::Matrix { .. } => types.part(ty, 0).is_some_and(|element| {
                 (!wants_rows || types.stride_of(element).is_multiple_of(16))
+                    && (self.refused != Uniforms::NotInFullRows
+                        || types.size_of(element).is_multiple_of(16))
                     && self.accepts(types, element)
             }),
             Type::Struct(id) if !self.accepted.contains(&ty) => {

@@ -54,6 +54,9 @@ pub enum Uniforms {
     /// Those that a `cbuffer` or a `std140` block cannot express, even with padding between their
     /// members: Vulkan's rules, and no `f16`.
     NotInRows,
+    /// Those, and the ones with an array or matrix whose last row is short. DXC's SPIR-V back end
+    /// refuses the padding after that.
+    NotInFullRows,
     /// All.
     All,
 }
@@ -105,7 +108,9 @@ impl Transform for DecomposeBuffers {
 /// The buffers that a store may change half of a 32-bit word in.
 fn stores_half_words(module: &Module) -> FxHashSet<GlobalId> {
     let mut found = FxHashSet::default();
-    for function in module.functions.values().filter(|it| it.uses().contains(Uses::POINTER)) {
+    for function in
+        module.functions.values().filter(|function| function.uses().contains(Uses::POINTER))
+    {
         function.stmts.walk(function.body, &mut |_, stmt| {
             let Some(target) = stmt.target(&function.exprs) else { return };
             let ty = function.exprs.ty(target).store();

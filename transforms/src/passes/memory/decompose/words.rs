@@ -154,7 +154,7 @@ pub(super) fn rewrite(module: &mut Module, homes: &Homes) -> Result {
     };
     let repeats_offset = |editor: &Editor, id| {
         editor.function.exprs.uses_of(id).intersects(Uses::DYNAMIC_INDEX | Uses::POINTER)
-            && access(editor, id).is_some_and(|it| it.repeats_offset())
+            && access(editor, id).is_some_and(|found| found.repeats_offset())
     };
     let mut splitter = Splitter::new(module, |_: &Module, ty: TypeId| ty.width().is_none());
     Editor::edit_each(module, names_one, |editor| {
@@ -171,7 +171,7 @@ pub(super) fn rewrite(module: &mut Module, homes: &Homes) -> Result {
         let mut statements = FxHashMap::default();
         if reads.iter().any(|&id| repeats_offset(editor, id)) {
             let hoisted = editor.hoist_using(uses, repeats_offset);
-            statements.extend(hoisted.iter().map(|it| (it.expr, it.stmt)));
+            statements.extend(hoisted.iter().map(|hoist| (hoist.expr, hoist.stmt)));
             reads = editor.find_using(uses, is_read);
         }
         for id in reads {

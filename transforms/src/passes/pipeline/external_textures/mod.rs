@@ -8,7 +8,7 @@ use crate::sem::{
     AddressSpace, BindingPoint, Dimension, ExprKind, Global, GlobalId, Module, Scalar, Texture,
     TextureClass, Type, TypeId,
 };
-use crate::{Budget, Diagnostic, Result, Transform};
+use crate::{Budget, Diagnostic, Result, SpecializeHandleParameters, Transform};
 use rewrite::Rewriter;
 
 /// Turns each `texture_external` into two planes and a uniform block of parameters.
@@ -35,13 +35,31 @@ pub struct ExpandExternalTextures {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
+#[non_exhaustive]
 pub struct ExternalTextureBindings {
     /// The texture's own binding, which plane 0 keeps.
     pub texture: BindingPoint,
-    /// The chroma plane's.
-    pub plane1: BindingPoint,
+    /// The chroma plane's. A texture has this or `sampler`.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub plane1: Option<BindingPoint>,
     /// The parameter block's.
     pub params: BindingPoint,
+    /// The fixed sampler's, for one image in a YCbCr format, which only that sampler may read. It
+    /// may be the texture's own, as in Vulkan's combined image sampler.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub sampler: Option<BindingPoint>,
+}
+
+impl ExternalTextureBindings {
+    /// A texture of one or two planes.
+    pub fn planes(texture: BindingPoint, plane1: BindingPoint, params: BindingPoint) -> Self {
+        ExternalTextureBindings { texture, plane1: Some(plane1), params, sampler: None }
+    }
+
+    /// One YCbCr image with a fixed sampler, which gives Y, Cb and Cr in its first three channels.
+    pub fn ycbcr(texture: BindingPoint, sampler: BindingPoint, params: BindingPoint) -> Self {
+        ExternalTextureBindings { texture, plane1: None, params, sampler: Some(sampler) }
+    }
 }
 
 /// The variables that an external texture has become.
@@ -50,16 +68,20 @@ pub struct ExternalTextureBindings {
 pub struct ExternalTexturePlanes {
     /// Luma, or all of an RGBA image. It has the id that the external texture had.
     pub plane0: GlobalId,
-    /// Chroma.
+    /// Chroma, or the sampler of a YCbCr image.
     pub plane1: GlobalId,
     /// The parameter block.
     pub params: GlobalId,
+    /// Whether it is one YCbCr image.
+    pub is_ycbcr: bool,
 }
 
 impl ExpandExternalTextures {
     /// Puts the new resources where `bindings` says. A texture in use must be among them.
     pub fn with_bindings(bindings: &[ExternalTextureBindings]) -> Self {
-        ExpandExternalTextures { bindings: bindings.iter().map(|it| (it.texture, *it)).collect() }
+        ExpandExternalTextures {
+            bindings: bindings.iter().map(|&listed| (listed.texture, listed)).collect(),
+        }
     }
 
     /// Puts the new resources after the highest binding in their texture's group. Give it the
@@ -78,11 +100,9 @@ impl ExpandExternalTextures {
                 *binding = binding.saturating_add(1);
                 BindingPoint { group: texture.group, binding: *binding }
             };
-            bindings.entry(texture).or_insert_with(|| ExternalTextureBindings {
-                texture,
-                plane1: next(),
-                params: next(),
-            });
+            bindings
+                .entry(texture)
+                .or_insert_with(|| ExternalTextureBindings::planes(texture, next(), next()));
         }
         ExpandExternalTextures { bindings }
     }
@@ -104,16 +124,31 @@ impl ExpandExternalTextures {
             return Ok(None);
         };
         let params_type = rewriter.params_type(module)?;
-        let plane_type = plane_type(module);
+        let (suffix, second_type, second_binding) = match (bindings.plane1, bindings.sampler) {
+            (_, Some(point)) => {
+                ("sampler", module.types.intern(Type::Sampler { comparison: false }), point)
+            }
+            (Some(point), None) => ("plane1", plane_type(module), point),
+            (None, None) => {
+                let message =
+                    "this texture's entry in `external_textures` needs `plane1` or `sampler`";
+                return Err(Diagnostic::error(texture.span, message));
+            }
+        };
         let mut add = |suffix: &str, space, ty, binding| {
             let name = format!("{}_{suffix}", &module.names[texture.name]);
             let mut global = Global::new(module.names.intern(&name), space, ty);
             (global.binding, global.span) = (Some(binding), texture.span);
             module.globals.add(global)
         };
-        let plane1 = add("plane1", AddressSpace::Handle, plane_type, bindings.plane1);
+        let plane1 = add(suffix, AddressSpace::Handle, second_type, second_binding);
         let params = add("params", AddressSpace::Uniform, params_type, bindings.params);
-        Ok(Some(ExternalTexturePlanes { plane0: id, plane1, params }))
+        Ok(Some(ExternalTexturePlanes {
+            plane0: id,
+            plane1,
+            params,
+            is_ycbcr: bindings.sampler.is_some(),
+        }))
     }
 }
 
@@ -125,6 +160,10 @@ impl Transform for ExpandExternalTextures {
     }
 
     fn apply(&self, module: &mut Module) -> Result<Self::Output> {
+        // A parameter could stand for either kind of texture.
+        if self.bindings.values().any(|listed| listed.sampler.is_some()) {
+            SpecializeHandleParameters::default().apply(module)?;
+        }
         let mut rewriter = Rewriter::default();
         let mut expanded = Vec::new();
         for id in module.globals.all_ids() {

@@ -8,7 +8,8 @@ use crate::kit::{Arguments, Editor};
 use crate::limits::check_parameter_count;
 use crate::passes::inline_lets;
 use crate::sem::{
-    BinaryOp, Builtin, ExprId, ExprKind, FunctionId, GlobalId, Io, LocalId, Module, Scalar, TypeId,
+    BinaryOp, Builtin, ExprId, ExprKind, FunctionId, GlobalId, Io, LocalId, Module, Scalar, Type,
+    TypeId,
 };
 use crate::{Budget, Diagnostic, Result};
 
@@ -86,6 +87,7 @@ impl Rewriter {
     }
 
     fn rewrite_call(&mut self, editor: &mut Editor, call: ExprId, mut args: Arguments) -> Result {
+        let is_ycbcr = matches!(editor.module.types.get(editor.ty(args[1])), Type::Sampler { .. });
         let function = match editor[call].kind {
             ExprKind::Call { function, .. } => function,
             ExprKind::Builtin { builtin: Builtin::TextureDimensions, .. } => {
@@ -97,7 +99,16 @@ impl Rewriter {
             }
             ExprKind::Builtin { builtin: Builtin::TextureLoad, .. } => {
                 args[3] = editor.convert(args[3], Scalar::U32);
-                self.helper(editor.module, "external_load", include_str!("load.wgsl"))?
+                if is_ycbcr {
+                    self.helper(editor.module, "ycbcr_load", include_str!("ycbcr_load.wgsl"))?
+                } else {
+                    self.helper(editor.module, "external_load", include_str!("load.wgsl"))?
+                }
+            }
+            _ if is_ycbcr => {
+                // The fixed sampler takes the place of the shader's.
+                args.remove(3);
+                self.helper(editor.module, "ycbcr_sample", include_str!("ycbcr_sample.wgsl"))?
             }
             _ => self.helper(editor.module, "external_sample", include_str!("sample.wgsl"))?,
         };

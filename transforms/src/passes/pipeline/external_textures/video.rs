@@ -166,17 +166,18 @@ impl Frame {
         }
 
         let size = self.size.map(f64::from);
-        let chroma_size = if self.yuv.is_some() { size.map(|it| (it / 2.0).ceil()) } else { size };
+        let chroma_size =
+            if self.yuv.is_some() { size.map(|extent| (extent / 2.0).ceil()) } else { size };
         let visible = self.visible_size().map(f64::from);
         block.affine(176, |uv| by_axis(|axis| self.source_point(uv)[axis] / size[axis]));
         // A texel's centre maps to a texel's centre.
         block.affine(200, |texel| {
             self.source_point(by_axis(|axis| (texel[axis] + 0.5) / visible[axis]))
-                .map(|it| it - 0.5)
+                .map(|edge| edge - 0.5)
         });
         block.floats(224, self.inset_crop(size).as_flattened());
         block.floats(240, self.inset_crop(chroma_size).as_flattened());
-        block.integers(256, &self.visible_size().map(|it| it - 1));
+        block.integers(256, &self.visible_size().map(|extent| extent - 1));
         block.floats(264, &by_axis(|axis| chroma_size[axis] / size[axis]));
         block.0
     }
@@ -201,7 +202,10 @@ impl Frame {
             |texels: [u32; 2]| by_axis(|axis| f64::from(texels[axis]) / f64::from(self.size[axis]));
         let (start, extent) = (fraction(self.crop_origin), fraction(self.crop_size));
         let inset = by_axis(|axis| (0.5 / plane_size[axis]).min(extent[axis] / 2.0));
-        [by_axis(|it| start[it] + inset[it]), by_axis(|it| start[it] + extent[it] - inset[it])]
+        [
+            by_axis(|axis| start[axis] + inset[axis]),
+            by_axis(|axis| start[axis] + extent[axis] - inset[axis]),
+        ]
     }
 }
 

@@ -33,7 +33,8 @@ impl BindLiteralSamplers {
     /// A state's binding is its place in `map`; with no map, states go in order of first use.
     /// The default `group` is the one after the highest that the module declares.
     pub fn new(module: &Module, map: Option<&[SamplerState]>, group: Option<u32>) -> Self {
-        let bound = || module.globals.values().filter_map(|it| Some((it.binding?, it.span)));
+        let bound =
+            || module.globals.values().filter_map(|global| Some((global.binding?, global.span)));
         let next_group = || bound().map(|(point, _)| point.group.saturating_add(1)).max();
         let group = group.or_else(next_group).unwrap_or(0);
         let in_group = bound().filter(|(point, _)| point.group == group);
@@ -61,7 +62,7 @@ impl BindLiteralSamplers {
                 "`{name}` has unnormalized coordinates, so it needs `clamp_to_edge`, not `{address}`"
             )));
         }
-        let Some(binding) = self.states.iter().position(|&it| it == state) else {
+        let Some(binding) = self.states.iter().position(|&known| known == state) else {
             return Err(error(format!(
                 "the state of `{name}` ({coordinates}, {address}, {filter}) is not in `sampler_map`"
             )));
@@ -89,7 +90,8 @@ impl Transform for BindLiteralSamplers {
         let mut first_with_state = FxHashMap::default();
         let mut merged = FxHashMap::default();
         for id in module.globals.all_ids() {
-            let Some(global) = module.globals.get(id).filter(|it| it.binding.is_none()) else {
+            let Some(global) = module.globals.get(id).filter(|global| global.binding.is_none())
+            else {
                 continue;
             };
             let Some(state) = global.sampler_state else { continue };

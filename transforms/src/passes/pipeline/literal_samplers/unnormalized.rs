@@ -17,7 +17,9 @@ pub(super) fn check_and_normalize(module: &mut Module, normalize: bool) -> Resul
         Editor::edit(module, id, |editor| tracer.function(editor, id, clones))
     })?;
     if normalize {
-        for state in module.globals.iter_mut().filter_map(|(_, it)| it.sampler_state.as_mut()) {
+        for state in
+            module.globals.iter_mut().filter_map(|(_, global)| global.sampler_state.as_mut())
+        {
             state.coordinates = Coordinates::Normalized;
         }
     }

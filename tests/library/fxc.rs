@@ -1,0 +1,79 @@
+//! HLSL for FXC. The conformance run gives it to FXC itself, and `tests/e2e/` runs it through DXC.
+
+use smalt::Target;
+
+use crate::{has, hlsl_of, lacks, test_shaders, translate};
+
+const FXC: &str = r#"{"hlsl": {"compiler": "fxc"}}"#;
+const DIRECT3D_11: &str = r#"{"hlsl": {"shader_model": "5.0"}}"#;
+
+#[test]
+fn no_test_shader_needs_a_later_language() {
+    let mut translated = 0;
+    for (_, source) in test_shaders() {
+        match translate(&source, Target::Hlsl, FXC) {
+            Ok(output) => {
+                lacks!(output.code.text().unwrap(), "Load<", "Store<", " select(");
+                translated += 1;
+            }
+            Err(error) => has!(error, "FXC does not have"),
+        }
+    }
+    assert!(translated >= 3);
+}
+
+#[test]
+fn what_needs_dxc_is_an_error_at_its_place() {
+    for (source, feature) in [
+        ("enable f16;\n@fragment fn main() {\nvar x = 1h; }", "`f16`"),
+        ("enable subgroups;\n@fragment fn main() {\n_ = subgroupAdd(1); }", "subgroups"),
+        ("enable subgroups;\n\n@fragment fn main(@builtin(subgroup_size) n: u32) {}", "subgroups"),
+    ] {
+        let error = translate(source, Target::Hlsl, FXC).unwrap_err();
+        has!(error, &format!("FXC does not have {feature}"), "shader.wgsl:3:");
+    }
+    has!(hlsl_of("enable f16; @fragment fn main() {}", FXC), "shader model 5.1");
+    let both = r#"{"hlsl": {"compiler": "fxc", "shader_model": "6.0"}}"#;
+    has!(translate("@fragment fn main() {}", Target::Hlsl, both).unwrap_err(), "5.0 and 5.1");
+}
+
+#[test]
+fn direct3d_11_has_registers_without_spaces() {
+    let source = "@group(0) @binding(0) var<storage, read_write> hits: u32;
+        @group(0) @binding(1) var<uniform> near: f32;
+        @group(1) @binding(1) var<uniform> far: f32;
+        var<immediate> bias: f32;
+        @fragment fn main() -> @location(1) f32 { hits = 1; return near + far + bias; }";
+    let output = translate(source, Target::Hlsl, DIRECT3D_11).unwrap();
+    lacks!(output.code.text().unwrap(), "space");
+    let registers: Vec<_> = output
+        .requirements
+        .slots
+        .iter()
+        .map(|slot| (slot.address.class, slot.address.index))
+        .collect();
+    // The unordered view comes after the render targets.
+    assert_eq!(registers, [("u", 2), ("b", 1), ("b", 0)]);
+    assert_eq!(output.requirements.constants.unwrap().slot.unwrap().index, 2);
+}
+
+#[test]
+fn direct3d_11_can_run_out_of_registers() {
+    let each = |item: &dyn Fn(u32) -> String| (0..15).map(item).collect::<String>();
+    let source = format!(
+        "{} @fragment fn main() {{ {} }}",
+        each(&|n| format!("@group(0) @binding({n}) var<uniform> u{n}: f32;")),
+        each(&|n| format!("var x{n} = u{n};")),
+    );
+    has!(
+        translate(&source, Target::Hlsl, DIRECT3D_11).unwrap_err(),
+        "no `b` register left for `u14`"
+    );
+}
+
+#[test]
+fn a_keyword_in_another_case_is_renamed() {
+    let source = "@fragment fn main(@location(0) Pass: f32) -> @location(0) f32 { return Pass; }";
+    has!(hlsl_of(source, FXC), "return Pass_1;");
+    has!(hlsl_of(source, "{}"), "return Pass;");
+}

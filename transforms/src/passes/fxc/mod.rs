@@ -1,0 +1,13 @@
+//! Ways around what FXC refuses or gets wrong.
+
+mod copy_arrays_by_loop;
+mod expand_bool_updates;
+mod flatten_else_chains;
+mod simplify_switches;
+mod store_at_fixed_places;
+
+pub use copy_arrays_by_loop::CopyArraysByLoop;
+pub use expand_bool_updates::ExpandBoolUpdates;
+pub use flatten_else_chains::FlattenElseChains;
+pub use simplify_switches::SimplifySwitches;
+pub use store_at_fixed_places::StoreAtFixedPlaces;
