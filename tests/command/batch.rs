@@ -21,6 +21,7 @@ fn each_target_has_its_reply() {
     assert!(spirv["spirv"].as_str().unwrap().starts_with("AwIjBw"));
     assert_eq!((&spirv["id"], &spirv["entry_point"]), (&json!([1]), &json!("main")));
     assert_eq!(reply(job("hlsl"))["shader_model"], "6.0");
+    assert_eq!(reply(job("msl"))["workgroup_size"], json!([1, 1, 1]));
     assert_eq!(reply(job("glsl"))["slots"][0]["class"], "storage_buffer");
     assert!(reply(job("wgsl"))["text"].as_str().unwrap().contains("override scale"));
     assert_eq!(reply(job("check"))["ok"], true);

@@ -13,6 +13,7 @@ fn the_format_follows_the_extension() {
         ("out.spv", &SPIRV_MAGIC[..]),
         ("out.spvasm", b"OpEntryPoint"),
         ("OUT.HLSL", b"[numthreads(1, 1, 1)]"),
+        ("out.metal", b"kernel void"),
         ("out.wgsl", b"@compute"),
     ] {
         assert_eq!(folder.run(&format!("a.wgsl -o {name}")).text(), "");
