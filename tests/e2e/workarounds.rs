@@ -66,8 +66,11 @@ fn arithmetic_memory_and_control_flow_hold() {
 fn halves_and_subgroups_hold() {
     let source = "enable f16; enable subgroups;
         @group(0) @binding(0) var<storage, read_write> out: array<vec4f, 4>;
+        var<workgroup> halves: array<f16, 4>;
         @compute @workgroup_size(4) fn main(@builtin(subgroup_invocation_id) lane: u32) {
-            let x = f16(lane) - 1.5;
+            halves[3 - lane] = 1.5 - f16(lane);
+            workgroupBarrier();
+            let x = halves[lane];
             let spread = subgroupBroadcast(vec3(x, -x, abs(x)), 3);
             out[lane] = vec4f(vec4(spread.y, spread.z, saturate(vec2(x)).y, subgroupMax(subgroupMin(x))));
         }";

@@ -109,7 +109,7 @@ impl Transform for DecomposeBuffers {
 fn stores_half_words(module: &Module) -> FxHashSet<GlobalId> {
     let mut found = FxHashSet::default();
     for function in
-        module.functions.values().filter(|function| function.uses().contains(Uses::POINTER))
+        module.functions.values().filter(|function| function.uses().intersects(Uses::GLOBAL | Uses::POINTER))
     {
         function.stmts.walk(function.body, &mut |_, stmt| {
             let Some(target) = stmt.target(&function.exprs) else { return };
