@@ -21,10 +21,10 @@ mod syntax_error;
 mod token;
 pub mod wesl;
 
-lalrpop_util::lalrpop_mod!(
-    #[allow(clippy::all, missing_docs)]
-    grammar
-);
+// It is generated from `grammar.lalrpop`; see `tests/parser.rs`.
+#[rustfmt::skip]
+#[allow(clippy::all, missing_docs, unused_qualifications)]
+mod grammar;
 
 pub use comments::{comments, token_spans};
 pub use diagnostic::{Diagnostic, Note, Severity};
