@@ -44,10 +44,10 @@ impl Printer<'_> {
     /// What comes before the declarations. WebGL wants `#version` on the very first line.
     pub(super) fn header(&self, requirements: &Requirements) -> Text {
         let mut header = Text::with_capacity(512);
-        write!(header, "#version {}\n", self.dialect.version);
+        writeln!(header, "#version {}", self.dialect.version);
         header.push(Text::comment(requirements).as_str());
         for extension in &requirements.extensions {
-            write!(header, "#extension {extension} : require\n");
+            writeln!(header, "#extension {extension} : require");
         }
         if self.dialect.version.is_es() {
             header.push("precision highp float;\nprecision highp int;\n");

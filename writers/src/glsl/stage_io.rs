@@ -42,9 +42,9 @@ impl<'m> Printer<'m> {
             function.entry_point.and_then(|entry_point| entry_point.fixed_workgroup_size())
             && self.dialect.stage == Stage::Compute
         {
-            write!(
+            writeln!(
                 self.out,
-                "layout(local_size_x = {x}, local_size_y = {y}, local_size_z = {z}) in;\n"
+                "layout(local_size_x = {x}, local_size_y = {y}, local_size_z = {z}) in;"
             );
         }
         let read: Vec<_> =
@@ -132,7 +132,7 @@ impl<'m> Printer<'m> {
                     DepthMode::Greater => "greater",
                     other => unreachable!("GLSL has no depth mode `{other}`"),
                 };
-                write!(self.out, "layout(depth_{mode}) out float gl_FragDepth;\n");
+                writeln!(self.out, "layout(depth_{mode}) out float gl_FragDepth;");
             }
             (Some(BuiltinValue::ClipDistances), _) if version == Version::Es300 => {
                 self.dialect.require_extension("GL_ANGLE_clip_cull_distance");
