@@ -1,6 +1,7 @@
 //! Giving each resource its place in Metal's tables.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use rustc_hash::FxHashMap;
 use smalt_transforms::lowering::ConstantsBlock;
@@ -100,9 +101,9 @@ impl<'m> Slots<'m> {
         }
         let mut resources = chosen_places(&declared, options, &mut tables)?;
         for (&(point, table), &span) in &declared {
-            if !resources.contains_key(&(point, table)) {
+            if let Entry::Vacant(unplaced) = resources.entry((point, table)) {
                 let index = tables.take_first(table, 0..table.size(), span)?;
-                resources.insert((point, table), Place::direct(table, index));
+                unplaced.insert(Place::direct(table, index));
             }
         }
         let mut last_buffer = |chosen: Option<u32>| match chosen {

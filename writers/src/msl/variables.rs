@@ -206,7 +206,7 @@ impl Printer<'_> {
                 end.next_multiple_of(types.align_of(ty).into()) + u64::from(types.stride_of(ty))
             },
         );
-        (end > 0).then(|| u32::try_from(end.next_multiple_of(16)).unwrap_or(u32::MAX & !15))
+        (end > 0).then(|| u32::try_from(end.next_multiple_of(16)).unwrap_or(u32::MAX - 15))
     }
 
     /// Metal cannot declare a matrix as a `threadgroup` variable.
