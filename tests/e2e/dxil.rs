@@ -98,6 +98,7 @@ fn nested_arrays_of_one_element_compile() {
 #[ignore = "needs DXC; run scripts/test"]
 fn names_that_dxc_keeps_for_itself_compile() {
     for name in [
+        "Literal",
         "Technique",
         "SpirvType",
         "SpirvOpaqueType",

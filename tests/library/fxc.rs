@@ -77,3 +77,17 @@ fn a_keyword_in_another_case_is_renamed() {
     has!(hlsl_of(source, FXC), "return Pass_1;");
     has!(hlsl_of(source, "{}"), "return Pass;");
 }
+
+#[test]
+fn only_a_loop_that_may_take_derivatives_stays_rolled() {
+    let looping = |step| {
+        hlsl_of(
+            &format!(
+                "@fragment fn main(@location(0) x: f32) {{ var y = x; for (var i = 0; i < 9; i++) {{ y += {step}; }} }}"
+            ),
+            FXC,
+        )
+    };
+    has!(looping("dpdx(y)"), "[loop]");
+    lacks!(looping("y"), "[loop]");
+}

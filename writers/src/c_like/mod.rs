@@ -11,8 +11,10 @@ mod helpers;
 mod printer;
 mod stmt;
 mod structs;
+mod word_set;
 
 pub(crate) use dialect::Dialect;
 pub(crate) use expr::Form;
 pub(crate) use helpers::Spelling;
 pub(crate) use printer::Printer;
+pub(crate) use word_set::{WordSet, word_set};

@@ -1,19 +1,12 @@
 //! The words that any version of GLSL, or a browser, has a use for.
 
-use phf::{Set, phf_set};
-
+use crate::c_like::{WordSet, word_set};
 use crate::names::Word;
 
 const RESERVED_PREFIXES: [&str; 4] = ["gl_", "GL_", "webgl_", "_webgl_"];
 
 pub(super) fn classify(word: &str) -> Word {
-    let bytes = word.as_bytes();
-    let is_identifier = bytes.first().is_some_and(|first| !first.is_ascii_digit())
-        && bytes.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    if !is_identifier
-        || bytes.windows(2).any(|pair| pair == b"__")
-        || RESERVED_PREFIXES.iter().any(|prefix| word.starts_with(prefix))
-    {
+    if is_illegal(word) {
         Word::Illegal
     } else if KEYWORDS.contains(word) || is_vector_or_matrix(word) || is_texture_type(word) {
         Word::Keyword
@@ -22,6 +15,17 @@ pub(super) fn classify(word: &str) -> Word {
     } else {
         Word::Free
     }
+}
+
+fn is_illegal(word: &str) -> bool {
+    let mut previous = 0;
+    let is_allowed = |byte: u8| {
+        let follows_underscore = std::mem::replace(&mut previous, byte) == b'_';
+        byte.is_ascii_alphanumeric() || (byte == b'_' && !follows_underscore)
+    };
+    matches!(word.as_bytes(), [] | [b'0'..=b'9', ..])
+        || !word.bytes().all(is_allowed)
+        || RESERVED_PREFIXES.iter().any(|prefix| word.starts_with(prefix))
 }
 
 /// Whether a word is such as `ivec3` or `dmat2x4`.
@@ -60,7 +64,7 @@ const SHAPES: [&str; 11] = [
 ];
 
 /// Keywords and reserved words. No member may be called `length`, which is a method of arrays.
-static KEYWORDS: Set<&str> = phf_set! {
+const KEYWORDS: WordSet = word_set! {
     "active", "asm", "atomic_uint", "attribute", "bool", "break", "buffer", "case", "cast",
     "centroid", "class", "coherent", "common", "const", "continue", "default", "defined", "demote",
     "devicecoherent", "discard", "do", "double", "else", "enum", "extern", "external", "false",
@@ -81,7 +85,7 @@ static KEYWORDS: Set<&str> = phf_set! {
 };
 
 /// Builtin functions, which ES lets nothing redefine.
-static FUNCTIONS: Set<&str> = phf_set! {
+const FUNCTIONS: WordSet = word_set! {
     "abs", "acos", "acosh", "all", "allInvocations", "allInvocationsEqual", "any", "anyInvocation",
     "asin", "asinh", "atan", "atanh", "atomicAdd", "atomicAnd", "atomicCompSwap", "atomicCounter",
     "atomicCounterAdd", "atomicCounterAnd", "atomicCounterCompSwap", "atomicCounterDecrement",

@@ -29,6 +29,9 @@ impl Printer<'_> {
                 self.dialect.least_minor_model = self.dialect.least_minor_model.max(minor);
                 spelling
             }
+            Builtin::Select if self.dialect.is_for_fxc => {
+                return self.spell(exprs, select_for_fxc(exprs.ty(args[2])), args, result);
+            }
             Builtin::Bitcast => bitcast_spelling(first, result),
             _ => spelling(builtin, first.scalar(), self.dialect.is_legacy()),
         };
@@ -87,6 +90,20 @@ fn spelling(builtin: Builtin, scalar: Option<Scalar>, is_legacy: bool) -> Spelli
         }
         _ => unreachable!("HLSL has no `{builtin}`"),
     }
+}
+
+/// A helper means the same in every version of HLSL. `?:` does not: HLSL 2021 skips one side of it,
+/// and refuses a vector as its condition.
+fn select_for_fxc(condition: TypeId) -> (&'static str, Spelling) {
+    let body: &[&str] = match condition.width() {
+        Some(2) => &["return $T(c.x ? b.x : a.x, c.y ? b.y : a.y);"],
+        Some(3) => &["return $T(c.x ? b.x : a.x, c.y ? b.y : a.y, c.z ? b.z : a.z);"],
+        Some(4) => {
+            &["return $T(c.x ? b.x : a.x, c.y ? b.y : a.y, c.z ? b.z : a.z, c.w ? b.w : a.w);"]
+        }
+        _ => return ("select", Helper(&["return c ? b : a;"])),
+    };
+    ("select_each", Helper(body))
 }
 
 /// A function on four bytes, and the `n` of the shader model 6.n that has it.

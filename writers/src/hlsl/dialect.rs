@@ -5,9 +5,9 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 use smalt_transforms::kit::{CallEffects, inputs, outputs};
 use smalt_transforms::sem::{
-    AddressSpace, BinaryOp, Builtin, BuiltinValue, ConstId, EntryPoint, ExprId, Exprs, Function,
-    FunctionId, GlobalId, Literal, Member, Module, Span, Stage, Stmt, StmtId, Symbol, TypeId,
-    UnaryOp,
+    AddressSpace, BinaryOp, Builtin, BuiltinTraits, BuiltinValue, ConstId, EntryPoint, ExprId,
+    Exprs, Function, FunctionId, GlobalId, Literal, Member, Module, Span, Stage, Stmt, StmtId,
+    Symbol, TypeId, UnaryOp, Uses,
 };
 
 use super::memory::atomic_call;
@@ -22,6 +22,8 @@ pub(super) type Printer<'m> = c_like::Printer<'m, HlslDialect<'m>>;
 pub(super) struct HlslDialect<'m> {
     pub options: &'m Options,
     pub is_for_fxc: bool,
+    /// Whether it is for FXC, and some function takes derivatives.
+    keeps_loops_rolled: bool,
     /// Each variable's register, where registers have no spaces. Otherwise it is empty.
     pub flat_registers: Vec<u32>,
     pub heap_parts: FxHashMap<HeapPart, Symbol>,
@@ -64,6 +66,11 @@ impl<'m> HlslDialect<'m> {
         HlslDialect {
             options,
             is_for_fxc: options.is_for_fxc(),
+            keeps_loops_rolled: options.is_for_fxc()
+                && module
+                    .functions
+                    .values()
+                    .any(|function| function.may_call_any(BuiltinTraits::DERIVATIVE)),
             flat_registers: Vec::new(),
             heap_parts: FxHashMap::default(),
             keeps_depth_modes,
@@ -251,11 +258,16 @@ impl<'m> Dialect<'m> for HlslDialect<'m> {
         }
     }
 
-    /// DXC would unroll the loops that zero workgroup memory, which have no place in the source.
     fn loop_attributes(printer: &mut Printer<'m>, function: &Function, id: StmtId) {
-        let is_counted =
-            matches!(function.stmts[id], Stmt::Loop(parts) if parts.condition.is_some());
-        if is_counted && function.stmts.span(id) == Span::NONE {
+        let Stmt::Loop(parts) = function.stmts[id] else { return };
+        // DXC would unroll the loops that zero workgroup memory, which have no place in the source.
+        let is_ours = parts.condition.is_some() && function.stmts.span(id) == Span::NONE;
+        // FXC would unroll a loop that takes derivatives, and fail if it does not end.
+        let may_take_derivatives = printer.dialect.keeps_loops_rolled
+            && (function.may_call_any(BuiltinTraits::DERIVATIVE)
+                || function.uses().contains(Uses::CALL));
+        let runs_once = parts.break_if.is_some_and(|done| function.exprs.constant(done).is_some());
+        if is_ours || (may_take_derivatives && !runs_once) {
             printer.out.push("[loop] ");
         }
     }

@@ -1,7 +1,6 @@
 //! The words that HLSL, as DXC reads it, has a use for.
 
-use phf::{Set, phf_set};
-
+use crate::c_like::{WordSet, word_set};
 use crate::names::Word;
 
 pub(super) fn classify(word: &str) -> Word {
@@ -21,8 +20,13 @@ pub(super) fn classify(word: &str) -> Word {
 /// FXC knows the words of the old effects framework in any case.
 pub(super) fn classify_for_fxc(word: &str) -> Word {
     let is_keyword = ANY_CASE.iter().any(|keyword| keyword.eq_ignore_ascii_case(word));
-    if is_keyword { Word::Keyword } else { classify(word) }
+    if is_keyword || FXC_WORDS.contains(word) { Word::Keyword } else { classify(word) }
 }
+
+/// FXC's own keywords and macros.
+const FXC_WORDS: WordSet = word_set! {
+    "CompileShader", "D3D10_COMPILER", "D3DX", "D3DX_VERSION", "DIRECT3D", "HLSL_VERSION",
+};
 
 const ANY_CASE: [&str; 22] = [
     "asm",
@@ -60,7 +64,7 @@ fn without_shape(word: &str) -> &str {
 }
 
 /// Each may be followed by a shape.
-static SCALARS: Set<&str> = phf_set! {
+const SCALARS: WordSet = word_set! {
     "bool", "double", "dword", "float", "float16_t", "float32_t", "float64_t", "half", "int",
     "int16_t", "int32_t", "int64_t", "min10float", "min12int", "min16float", "min16int",
     "min16uint", "uint", "uint16_t", "uint32_t", "uint64_t",
@@ -68,14 +72,14 @@ static SCALARS: Set<&str> = phf_set! {
 
 /// Keywords, object types and namespaces, with those that DXC inherits from C++ and from the old
 /// effects framework.
-static KEYWORDS: Set<&str> = phf_set! {
+const KEYWORDS: WordSet = word_set! {
     "AppendStructuredBuffer", "BlendState", "Buffer", "BuiltInTriangleIntersectionAttributes",
     "ByteAddressBuffer", "ComputeShader", "ConstantBuffer", "ConsumeStructuredBuffer",
     "DepthStencilState", "DepthStencilView", "DispatchNodeInputRecord", "DomainShader",
     "EmptyNodeInput", "EmptyNodeOutput", "EmptyNodeOutputArray", "FeedbackTexture2D",
     "FeedbackTexture2DArray", "GeometryShader", "GlobalRootSignature", "GroupNodeInputRecords",
-    "GroupNodeOutputRecords", "HullShader", "InputPatch", "LineStream", "LocalRootSignature",
-    "NULL", "NodeOutput", "NodeOutputArray", "OutputPatch", "PixelShader", "PointStream",
+    "GroupNodeOutputRecords", "HullShader", "InputPatch", "LineStream", "Literal",
+    "LocalRootSignature", "NULL", "NodeOutput", "NodeOutputArray", "OutputPatch", "PixelShader", "PointStream",
     "ProceduralPrimitiveHitGroup", "RWBuffer", "RWByteAddressBuffer", "RWDispatchNodeInputRecord",
     "RWGroupNodeInputRecords", "RWStructuredBuffer", "RWTexture1D", "RWTexture1DArray",
     "RWTexture2D", "RWTexture2DArray", "RWTexture2DMS", "RWTexture2DMSArray", "RWTexture3D",
@@ -118,7 +122,7 @@ static KEYWORDS: Set<&str> = phf_set! {
 };
 
 /// Intrinsic functions and predeclared constants.
-static INTRINSICS: Set<&str> = phf_set! {
+const INTRINSICS: WordSet = word_set! {
     "ALL_MEMORY", "AcceptHitAndEndSearch", "AddUint64", "AllMemoryBarrier",
     "AllMemoryBarrierWithGroupSync", "AllocateRayQuery", "BARRIER_SEMANTIC_FLAG", "Barrier",
     "CANDIDATE_NON_OPAQUE_TRIANGLE", "CANDIDATE_PROCEDURAL_PRIMITIVE", "CANDIDATE_TYPE",

@@ -1,7 +1,6 @@
 //! The words that MSL and its standard library have a use for.
 
-use phf::{Set, phf_set};
-
+use crate::c_like::{WordSet, word_set};
 use crate::names::Word;
 
 /// What the name of each member that is padding starts with.
@@ -60,22 +59,22 @@ fn is_lane_function(word: &str) -> bool {
     function.is_some_and(|function| LANE_FUNCTIONS.contains(function))
 }
 
-static SCALARS: Set<&str> = phf_set! {
+const SCALARS: WordSet = word_set! {
     "bfloat", "bool", "char", "double", "float", "half", "int", "llong", "long", "short", "uchar",
     "uint", "ullong", "ulong", "ushort",
 };
 
-static FLOAT_LIMITS: Set<&str> = phf_set! {
+const FLOAT_LIMITS: WordSet = word_set! {
     "DECIMAL_DIG", "DENORM_MIN", "DIG", "EPSILON", "MANT_DIG", "MAX", "MAX_10_EXP", "MAX_EXP",
     "MIN", "MIN_10_EXP", "MIN_EXP", "RADIX", "TRUE_MIN",
 };
 
-static NUMBERS: Set<&str> = phf_set! {
+const NUMBERS: WordSet = word_set! {
     "1_PI", "2_PI", "2_SQRTPI", "E", "LN10", "LN2", "LOG10E", "LOG2E", "PI", "PI_2", "PI_4",
     "SQRT1_2", "SQRT2",
 };
 
-static LANE_FUNCTIONS: Set<&str> = phf_set! {
+const LANE_FUNCTIONS: WordSet = word_set! {
     "active_threads_mask", "all", "and", "any", "ballot", "broadcast", "broadcast_first",
     "is_first", "is_helper_thread", "max", "min", "or", "prefix_exclusive_product",
     "prefix_exclusive_sum", "prefix_inclusive_product", "prefix_inclusive_sum", "product",
@@ -84,7 +83,7 @@ static LANE_FUNCTIONS: Set<&str> = phf_set! {
 };
 
 /// Keywords and macros, and the types that a member must not hide.
-static KEYWORDS: Set<&str> = phf_set! {
+const KEYWORDS: WordSet = word_set! {
     "ATOMIC_FLAG_INIT", "ATOMIC_VAR_INIT", "CHAR_BIT", "CHAR_MAX", "CHAR_MIN", "FP_ILOGB0",
     "FP_ILOGBNAN", "HUGE_VAL", "HUGE_VALBF", "HUGE_VALF", "HUGE_VALH", "INFINITY", "INT_MAX",
     "INT_MIN", "LLONG_MAX", "LLONG_MIN", "LONG_MAX", "LONG_MIN", "MAXBFLOAT", "MAXDOUBLE",
@@ -110,7 +109,7 @@ static KEYWORDS: Set<&str> = phf_set! {
 };
 
 /// What else the namespace `metal` holds, and `main`.
-static LIBRARY: Set<&str> = phf_set! {
+const LIBRARY: WordSet = word_set! {
     "abs", "absdiff", "access", "acos", "acosh", "address", "address_space", "addsat", "aligned",
     "all", "any", "array_ref", "asin", "asinh", "atan", "atan2", "atanh", "atomic", "atomic_bool",
     "atomic_compare_exchange_weak_explicit", "atomic_exchange_explicit",

@@ -1,5 +1,5 @@
 use crate::kit::Editor;
-use crate::sem::{ExprId, Exprs, Function, Module};
+use crate::sem::{ExprId, Exprs, Function, Module, index_of};
 use crate::{Contract, Result, Transform};
 
 /// Moves parts of a very deep expression into `let`s. Compilers that are built on Clang refuse
@@ -28,7 +28,9 @@ impl Transform for SplitDeepExpressions {
     }
 
     fn apply(&self, module: &mut Module) -> Result {
-        let may_be_deep = |_: &Module, function: &Function| function.exprs.bound() > DEEPEST;
+        let mut depths = Vec::new();
+        let may_be_deep =
+            |_: &Module, function: &Function| may_be_deep(&function.exprs, &mut depths);
         Editor::edit_each(module, may_be_deep, |editor| {
             let (function, mut cuts) = (&editor.function, Vec::new());
             function.stmts.walk(function.body, &mut |_, stmt| {
@@ -42,6 +44,22 @@ impl Transform for SplitDeepExpressions {
             Ok(())
         })
     }
+}
+
+/// One pass over the arena, which is much quicker than walking the trees. The resolver puts operands
+/// first, and an operand that an edit has put later counts as deep.
+fn may_be_deep(exprs: &Exprs, depths: &mut Vec<u8>) -> bool {
+    if exprs.bound() <= DEEPEST {
+        return false;
+    }
+    depths.clear();
+    depths.resize(exprs.bound(), u8::MAX);
+    exprs.ids().any(|id| {
+        let mut depth = 0;
+        exprs.for_each_operand(id, |operand| depth = depth.max(depths[index_of(operand)]));
+        depths[index_of(id)] = depth.saturating_add(1);
+        usize::from(depth) >= DEEPEST
+    })
 }
 
 /// How deep an expression is once the values in `cuts`, which this adds to, are names.

@@ -32,9 +32,10 @@ impl Transform for SwitchAsIf {
     fn apply(&self, module: &mut Module) -> Result {
         let may_switch = |_: &Module, function: &Function| function.uses().contains(Uses::SWITCH);
         Editor::edit_each(module, may_switch, |editor| {
-            let switches = editor.find_stmts(|editor, stmt| {
-        matches!(stmt, Stmt::Switch { cases, .. } if editor.function.stmts[cases].len() > 1)
-    });
+            let switches = editor.find_stmts(|editor, stmt| match stmt {
+                Stmt::Switch { cases, .. } => editor.function.stmts[cases].len() > 1,
+                _ => false,
+            });
             switches.into_iter().for_each(|switch| rewrite(editor, switch));
             Ok(())
         })
@@ -48,7 +49,8 @@ fn rewrite(editor: &mut Editor, switch: StmtId) {
     let row = editor.function.stmts.add_block();
     editor.in_block(row, |editor| {
         let mut default = None;
-        for case in editor.function.stmts[cases].to_vec() {
+        for position in 0..editor.function.stmts[cases].len() {
+            let case = editor.function.stmts[cases][position];
             let constant = |selector: &Selector| match *selector {
                 Selector::Value(constant) => Some(constant),
                 Selector::Default => None,

@@ -108,8 +108,10 @@ impl Transform for DecomposeBuffers {
 /// The buffers that a store may change half of a 32-bit word in.
 fn stores_half_words(module: &Module) -> FxHashSet<GlobalId> {
     let mut found = FxHashSet::default();
-    for function in
-        module.functions.values().filter(|function| function.uses().intersects(Uses::GLOBAL | Uses::POINTER))
+    for function in module
+        .functions
+        .values()
+        .filter(|function| function.uses().intersects(Uses::GLOBAL | Uses::POINTER))
     {
         function.stmts.walk(function.body, &mut |_, stmt| {
             let Some(target) = stmt.target(&function.exprs) else { return };
