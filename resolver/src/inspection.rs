@@ -3,6 +3,7 @@
 use smalt_lang::Diagnostic;
 
 use crate::Resolved;
+pub use crate::resolve::{ADDRESS_SPACES, ATTRIBUTE_NAMES, TYPE_NAMES};
 use crate::sem::{ConstId, Module, Span, Symbol, TypeId};
 
 /// What [`inspect`](crate::inspect) learns.
@@ -31,6 +32,8 @@ pub struct Mention {
     pub definition: Option<Span>,
     /// The type that it names, holds or returns, if that is known.
     pub ty: Option<TypeId>,
+    /// Its value, if it is a `const`.
+    pub value: Option<ConstId>,
 }
 
 impl Inspection {

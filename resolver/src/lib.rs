@@ -20,7 +20,7 @@ pub use fold::evaluate;
 #[doc(hidden)]
 pub use fold::with_valid_constants;
 pub use import::{Item, import};
-pub use inspection::{Inspection, Mention};
+pub use inspection::{ADDRESS_SPACES, ATTRIBUTE_NAMES, Inspection, Mention, TYPE_NAMES};
 pub use options::{ImplicitLod, ResolveOptions};
 pub use overrides::{OverrideValues, substitute_overrides};
 use resolve::{Findings, Input, Resolver};

@@ -1,4 +1,4 @@
-//! Overloads as text, for the candidates in a message.
+//! Overloads as text, for an editor and for the candidates in a message.
 
 use std::cmp::Reverse;
 use std::fmt::Write;
@@ -11,6 +11,12 @@ use crate::wording::one_of;
 const MOST_CANDIDATES: usize = 3;
 
 impl Builtin {
+    /// Each overload in Markdown: its signature in backticks, and then what its letters stand for.
+    pub fn describe_overloads(self, module: &Module) -> Vec<String> {
+        let describe = |overload| Description { module, overload, texture: None }.of(self);
+        self.overloads().iter().map(describe).collect()
+    }
+
     /// The overloads that come nearest to taking `args`, nearest first.
     pub(crate) fn nearest_candidates(self, module: &Module, args: &[TypeId]) -> Vec<String> {
         let texture = args.iter().find_map(|&arg| module.types.as_texture(arg));

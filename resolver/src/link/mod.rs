@@ -129,8 +129,9 @@ impl Linked {
         let mut inspection = inspect_input(self.input(), options);
         let imported = self.imports.iter().map(|&(span, definition)| {
             let declared = inspection.mention_at(definition.start);
-            let ty = declared.filter(|found| found.span == definition).and_then(|found| found.ty);
-            Mention { span, definition: Some(definition), ty }
+            let declared = declared.filter(|found| found.span == definition);
+            let (ty, value) = declared.map_or((None, None), |found| (found.ty, found.value));
+            Mention { span, definition: Some(definition), ty, value }
         });
         let imported: Vec<_> = imported.collect();
         inspection.mentions.extend(imported);

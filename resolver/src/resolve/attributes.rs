@@ -36,6 +36,9 @@ keywords! {
     }
 }
 
+/// The attributes that WGSL has, without their `@`.
+pub const ATTRIBUTE_NAMES: &[&str] = <Attr as crate::keywords::Keyword>::NAMES;
+
 impl Attr {
     fn arity(self) -> RangeInclusive<usize> {
         use Attr::*;

@@ -2,7 +2,7 @@
 
 use super::{Meaning, Resolver};
 use crate::Mention;
-use crate::sem::{Member, Span, Symbol, TypeId};
+use crate::sem::{ConstId, Member, Span, Symbol, TypeId};
 
 impl Resolver<'_> {
     /// Notes a name that starts at `span`, with the meaning that it has now.
@@ -21,7 +21,7 @@ impl Resolver<'_> {
         {
             let Member { name, ty, span: declared, .. } = definition.members[index as usize];
             let length = self.module.names[name].len() as u32;
-            self.add_mention(Span::new(span.end - length, span.end), declared, Some(ty));
+            self.add_mention(Span::new(span.end - length, span.end), declared, Some(ty), None);
         }
     }
 
@@ -33,14 +33,22 @@ impl Resolver<'_> {
         }
         let whole = Span::new(span.start, span.start + self.text(name).len() as u32);
         let spelt = self.input.linked.and_then(|linked| linked.spellings.get(&span.start));
-        let ty = self.type_of(self.scopes.get(name));
-        self.add_mention(spelt.copied().unwrap_or(whole), self.scopes.span(name), ty);
+        let meaning = self.scopes.get(name);
+        let value = if let Meaning::Const(value) = meaning { Some(value) } else { None };
+        let ty = self.type_of(meaning);
+        self.add_mention(spelt.copied().unwrap_or(whole), self.scopes.span(name), ty, value);
     }
 
     #[cold]
-    fn add_mention(&mut self, span: Span, declared: Span, ty: Option<TypeId>) {
+    fn add_mention(
+        &mut self,
+        span: Span,
+        declared: Span,
+        ty: Option<TypeId>,
+        value: Option<ConstId>,
+    ) {
         let definition = (declared != Span::NONE).then_some(declared);
-        self.mentions.get_or_insert_default().push(Mention { span, definition, ty });
+        self.mentions.get_or_insert_default().push(Mention { span, definition, ty, value });
     }
 
     fn type_of(&self, meaning: Meaning) -> Option<TypeId> {

@@ -36,9 +36,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smalt_lang::ast::{self, Ast, DeclarationKind};
 use smalt_lang::{Damage, Diagnostic, Severity, limits};
 
+pub use attributes::ATTRIBUTE_NAMES;
 use directives::Filters;
 pub(crate) use entry_point::check_subgroup_size;
 pub(crate) use memory::check_value_size;
+pub use predeclared::{ADDRESS_SPACES, TYPE_NAMES};
 use scope::{Meaning, Scopes};
 
 use crate::analysis::Facts;

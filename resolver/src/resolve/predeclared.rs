@@ -26,7 +26,7 @@ impl Generator {
 }
 
 /// The address spaces that the source can name.
-pub(super) const ADDRESS_SPACES: &[&str] =
+pub const ADDRESS_SPACES: &[&str] =
     &["function", "private", "workgroup", "uniform", "storage", "immediate"];
 
 impl Resolver<'_> {
@@ -110,7 +110,7 @@ fn is_enumerant(name: &str) -> bool {
 
 /// The predeclared types and generators, for suggestions.
 #[rustfmt::skip]
-pub(super) const TYPE_NAMES: &[&str] = &[
+pub const TYPE_NAMES: &[&str] = &[
     "f32", "i32", "u32", "f16", "bool", "array", "atomic", "ptr", "buffer",
     "vec2", "vec3", "vec4", "vec2f", "vec3f", "vec4f", "vec2i", "vec3i", "vec4i",
     "vec2u", "vec3u", "vec4u", "vec2h", "vec3h", "vec4h",
