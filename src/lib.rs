@@ -69,6 +69,8 @@ pub use smalt_writers::{
     Api, Code, Device, Options, Platform, Requirements, Target, Vendor, requirements,
 };
 pub use source::Source;
+#[doc(hidden)]
+pub use translate::resolve_options;
 pub use translate::translate;
 
 /// What only SPIR-V has.

@@ -46,7 +46,8 @@ pub(crate) fn is_wesl(source: Source<'_>, options: &Options) -> bool {
         || !options.constants.is_empty()
 }
 
-pub(crate) fn resolve_options(options: &Options) -> ResolveOptions {
+/// The options that apply when checking.
+pub fn resolve_options(options: &Options) -> ResolveOptions {
     let mut resolve_options = ResolveOptions::default();
     resolve_options.extensions = options.extensions.unwrap_or(sem::Extensions::ALL);
     resolve_options.implicit_lod = options.implicit_lod;

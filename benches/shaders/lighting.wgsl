@@ -110,7 +110,12 @@ fn sunlight(world: vec3f) -> f32 {
     for (var y = 0; y < shadow_taps; y++) {
         for (var x = 0; x < shadow_taps; x++) {
             let offset = vec2f(vec2(x, y) - shadow_taps / 2) * texel;
-            lit += textureSampleCompareLevel(shadow_map, shadow_sampler, uv + offset, clip.z / clip.w);
+            lit += textureSampleCompareLevel(
+                shadow_map,
+                shadow_sampler,
+                uv + offset,
+                clip.z / clip.w,
+            );
         }
     }
     return lit / f32(shadow_taps * shadow_taps);
@@ -129,7 +134,9 @@ fn shade(surface: Surface, @builtin(front_facing) is_front: bool) -> @location(0
     let view = normalize(camera.position - surface.world);
 
     var colour = material.emissive;
-    colour += sun.colour * sunlight(surface.world) * reflected(base.rgb, normal, view, -sun.direction);
+    colour += sun.colour
+        * sunlight(surface.world)
+        * reflected(base.rgb, normal, view, -sun.direction);
     for (var i = 0u; i < min(camera.light_count, MOST_LIGHTS); i++) {
         let light = lights[i];
         let offset = light.position - surface.world;
@@ -138,7 +145,10 @@ fn shade(surface: Surface, @builtin(front_facing) is_front: bool) -> @location(0
             continue;
         }
         let falloff = smoothstep(0, 1, 1 - gap / light.range) / (gap * gap + 1);
-        colour += light.colour * light.intensity * falloff * reflected(base.rgb, normal, view, offset / gap);
+        colour += light.colour
+            * light.intensity
+            * falloff
+            * reflected(base.rgb, normal, view, offset / gap);
     }
     colour *= exposure;
     return vec4(colour / (colour + 1), base.a);

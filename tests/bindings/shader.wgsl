@@ -8,7 +8,10 @@ const tints = array(vec2f(0.1, -2), vec2f());
 override gain = 2.0;
 @id(7) override is_on: bool;
 
-struct Option { in: u32, @align(16) box: vec2i }
+struct Option {
+    in: u32,
+    @align(16) box: vec2i,
+}
 
 struct Scene {
     scale: f32,
@@ -22,7 +25,11 @@ struct Scene {
     trail: array<vec3u>,
 }
 
-struct Odd { first: u32, second: f16, rest: array<f16> }
+struct Odd {
+    first: u32,
+    second: f16,
+    rest: array<f16>,
+}
 
 @group(0) @binding(0) var<storage, read_write> scene: Scene;
 @group(0) @binding(1) var<storage> unused: Odd;
@@ -52,7 +59,11 @@ fn fill() {
 @group(2) @binding(0) var<uniform> shift: vec4f;
 @group(2) @binding(0) var ids: texture_2d<u32>;
 
-struct Corner { @location(0) position: vec3f, @location(1) weight: f16, @location(2) id: vec2u }
+struct Corner {
+    @location(0) position: vec3f,
+    @location(1) weight: f16,
+    @location(2) id: vec2u,
+}
 
 @vertex
 fn place(corner: Corner, @location(3) offset: vec4f) -> @builtin(position) vec4f {

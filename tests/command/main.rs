@@ -3,6 +3,7 @@
 mod batch;
 mod builds;
 mod check;
+mod editors;
 mod options;
 #[cfg(unix)]
 mod outputs;

@@ -1,8 +1,19 @@
 enable f16;
 
-struct Settings { turn: mat2x2f, gain: f16, tint: vec3h }
-struct Particle { position: vec3f, age: i32, spin: mat2x3f }
-struct Particles { live: atomic<i32>, all: array<Particle> }
+struct Settings {
+    turn: mat2x2f,
+    gain: f16,
+    tint: vec3h,
+}
+struct Particle {
+    position: vec3f,
+    age: i32,
+    spin: mat2x3f,
+}
+struct Particles {
+    live: atomic<i32>,
+    all: array<Particle>,
+}
 
 @group(0) @binding(0) var<uniform> settings: Settings;
 @group(1) @binding(2) var<storage, read_write> particles: Particles;

@@ -26,8 +26,12 @@ fn main(@location(0) x: f32) -> @location(0) vec2f {
     loop {
         let step = count * 2 + next();
         switch step {
-            case 1, 2 { continue; }
-            case 3 { discard; }
+            case 1, 2 {
+                continue;
+            }
+            case 3 {
+                discard;
+            }
             default {}
         }
         if sum.x > 9 && next() > 2 {

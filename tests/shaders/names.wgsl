@@ -1,6 +1,14 @@
-struct Texture2D { float4: vec2f, distance: f32 }
-struct Inner { a: f32 }
-struct Outer { Inner: Inner, second: Inner }
+struct Texture2D {
+    float4: vec2f,
+    distance: f32,
+}
+struct Inner {
+    a: f32,
+}
+struct Outer {
+    Inner: Inner,
+    second: Inner,
+}
 
 @group(0) @binding(0) var<storage, read_write> 結果: f32;
 var<private> x: f32;

@@ -44,6 +44,10 @@ pub enum Command {
     Reflect(ReflectArgs),
     /// Generate a shader's structs and layouts in Rust or TypeScript
     Bindings(BindingsArgs),
+    /// Format shaders in place
+    Fmt(FmtArgs),
+    /// Serve an editor by the Language Server Protocol, on standard input and output
+    Lsp(LspArgs),
     /// Answer JSON jobs, one on each line of standard input
     Batch,
     /// List the transforms that --transform can apply
@@ -197,6 +201,26 @@ pub struct SearchArgs {
     /// Run again whenever an input, or a file that it imports, changes
     #[arg(long)]
     pub watch: bool,
+}
+
+#[derive(clap::Args)]
+pub struct FmtArgs {
+    /// Files and folders, or - to go from standard input to standard output
+    #[arg(required = true, value_name = "INPUT", value_hint = ValueHint::AnyPath)]
+    pub inputs: Vec<PathBuf>,
+    /// Change nothing: name the files that are not formatted, and fail if there are any
+    #[arg(long)]
+    pub check: bool,
+    /// In folders, pass over what this pattern matches, as a line of .gitignore would
+    #[arg(long = "exclude", value_name = "PATTERN")]
+    pub excluded: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct LspArgs {
+    /// The options file [default: the nearest smalt.toml or smalt.json above each shader]
+    #[arg(long, value_name = "FILE")]
+    pub options: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]

@@ -9,6 +9,8 @@ mod console;
 mod depfile;
 mod destination;
 mod files;
+mod fmt;
+mod lsp;
 mod options;
 mod outputs;
 mod reflect;
@@ -46,6 +48,8 @@ fn run(args: Args) -> Result<Status, Failure> {
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Reflect(args)) => reflect::run(&args),
         Some(Command::Bindings(args)) => bindings::run(&args),
+        Some(Command::Fmt(args)) => fmt::run(&args),
+        Some(Command::Lsp(args)) => lsp::run(&args),
         Some(Command::Batch) => batch::run(),
         Some(Command::Transforms) => console::print(transforms::list().as_bytes()),
         Some(Command::Completions { shell }) => {

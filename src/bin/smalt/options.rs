@@ -137,7 +137,7 @@ fn parse_setting(text: &str) -> Result<(String, Value), &'static str> {
     Ok((key.trim().to_owned(), parsed.unwrap_or_else(|| value.into())))
 }
 
-fn read(path: &Path) -> Result<Options, Failure> {
+pub fn read(path: &Path) -> Result<Options, Failure> {
     // TOML knows no line end but LF and CRLF.
     let text = files::read_text(path)?.replace("\r\n", "\n").replace('\r', "\n");
     let is_json = files::has_extension(path, "json") || text.trim_start().starts_with('{');
