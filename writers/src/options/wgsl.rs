@@ -6,7 +6,7 @@
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Options {
-    /// Applies the checks that [`Safety`](crate::Safety) asks for, as the other targets do.
+    /// Applies the checks that [`Safety`](smalt_transforms::Safety) asks for, as the other targets do.
     /// Overrides are then substituted.
     pub safety: bool,
     /// Makes the text as short as it can be. Entry points, overrides and resources keep their names.
