@@ -133,15 +133,27 @@ impl CallEffects {
         self.of_functions[index_of(id)] = effects;
     }
 
+    /// It goes by the function's summary where it can, and so may see a read that is not there.
     fn shared_effects(&self, function: &Function) -> Effects {
-        let exprs = &function.exprs;
+        let (exprs, uses) = (&function.exprs, function.uses());
         let mut effects = Effects::IS_RISKY;
-        exprs.iter().for_each(|(_, expr)| effects |= Effects::of_node(exprs, expr, Some(self)));
+        let names_memory = uses.intersects(Uses::GLOBAL | Uses::POINTER);
+        let asks_others =
+            BuiltinTraits::TEXTURE | BuiltinTraits::DERIVATIVE | BuiltinTraits::SUBGROUP;
+        effects.set(Effects::READS_SHARED, names_memory || function.may_call_any(asks_others));
         let is_shared = |target| exprs.ty(target).space() != Some(AddressSpace::Function);
-        let writes =
-            |stmt: &Stmt| *stmt == Stmt::Discard || stmt.target(exprs).is_some_and(is_shared);
-        if function.stmts.all().any(|(_, stmt)| writes(stmt)) {
-            effects |= Effects::WRITES_SHARED;
+        let stores =
+            || function.stmts.all().filter_map(|(_, stmt)| stmt.target(exprs)).any(is_shared);
+        let writes = uses.intersects(Uses::EFFECT | Uses::DISCARD) || (names_memory && stores());
+        effects.set(Effects::WRITES_SHARED, writes);
+        if uses.contains(Uses::CALL)
+            && !effects.contains(Effects::READS_SHARED | Effects::WRITES_SHARED)
+        {
+            for (_, expr) in exprs.iter() {
+                if let ExprKind::Call { function: callee, .. } = expr.kind {
+                    effects |= self.of_call(callee);
+                }
+            }
         }
         effects - Effects::READS_OWN - Effects::WRITES_OWN
     }

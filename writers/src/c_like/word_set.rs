@@ -1,17 +1,16 @@
 //! The sets of words that a language keeps for itself.
 
 /// A fixed set of words.
-pub(crate) struct WordSet(pub fn(&str) -> bool);
+pub(crate) struct WordSet(pub fn(&[u8]) -> bool);
 
 impl WordSet {
     #[inline]
     pub(crate) fn contains(&self, word: &str) -> bool {
-        self.0(word)
+        self.0(word.as_bytes())
     }
 }
 
-/// Makes a [`WordSet`]. A `match` compares lengths and then a few integers, which is quicker than
-/// hashing the word.
+/// Makes a [`WordSet`]. A `match` on bytes becomes a tree of jumps, which is quicker than hashing.
 macro_rules! word_set {
     ($($word:literal),* $(,)?) => {
         WordSet(|word| matches!(word, $($word)|*))

@@ -2,7 +2,7 @@ use rustc_hash::FxHashMap;
 
 use crate::kit::{Editor, Root};
 use crate::sem::{
-    AddressSpace, BinaryOp, BindingPoint, Builtin, ExprId, Global, GlobalId, Module, TypeId,
+    AddressSpace, BinaryOp, BindingPoint, Builtin, ExprId, Global, GlobalId, Module, TypeId, Uses,
 };
 use crate::{Contract, Guarantees, HostValue, Meaning, Result, Transform};
 
@@ -136,7 +136,9 @@ fn replace_lengths(module: &mut Module, sizes: &FxHashMap<GlobalId, GlobalId>) -
         module,
         |_, function| function.may_call(Builtin::ArrayLength),
         |editor| {
-            for call in editor.find(|editor, id| measured(editor, id).is_some()) {
+            for call in
+                editor.find_using(Uses::POINTER, |editor, id| measured(editor, id).is_some())
+            {
                 let Some((size, (start, element))) = measured(editor, call) else { continue };
                 let mut bytes = editor.value(size);
                 if start > 0 {

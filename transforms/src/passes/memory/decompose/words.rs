@@ -140,7 +140,13 @@ pub(super) fn rewrite(module: &mut Module, homes: &Homes) -> Result {
                 _ => false,
             })
     };
-    let is_moved = |editor: &Editor, reference| home_of(editor, homes, reference).is_some();
+    // The type of a reference rules out most, and is quicker to ask than its root.
+    let space_bit = |space: AddressSpace| 1u32 << space as u32;
+    let spaces = homes.keys().fold(0, |all, &id| all | space_bit(module.globals[id].space));
+    let is_moved = |editor: &Editor, reference| {
+        editor.ty(reference).space().is_some_and(|space| spaces & space_bit(space) != 0)
+            && home_of(editor, homes, reference).is_some()
+    };
     let is_read = |editor: &Editor, id: ExprId| match editor[id].kind {
         ExprKind::Load(reference) => is_moved(editor, reference),
         ExprKind::Builtin { builtin: Builtin::ArrayLength | Builtin::BufferLength, .. } => {
@@ -188,10 +194,6 @@ pub(super) fn rewrite(module: &mut Module, homes: &Homes) -> Result {
 }
 
 fn home_of(editor: &Editor, homes: &Homes, reference: ExprId) -> Option<Home> {
-    // Most references are to a function's own variables, and their type says so.
-    if editor.ty(reference).space()? == AddressSpace::Function {
-        return None;
-    }
     match Root::of(&editor.function.exprs, reference)? {
         Root::Global(global) => homes.get(&global).copied(),
         Root::Local(_) => None,
