@@ -157,6 +157,7 @@ fn lay_out_memory(
     run_if(pipeline, profile.lacks(Lacks::STORES_AROUND_PADDING), &PreservePadding)?;
     run_if(pipeline, !profile.copies_whole_values, &SplitBufferAccesses)?;
     run_if(pipeline, profile.lacks(Lacks::QUICK_ARRAY_COPIES), &CopyArraysByLoop)?;
+    run_if(pipeline, profile.lacks(Lacks::LONG_RUNS_OF_STORES), &GroupStores)?;
     run_if(pipeline, profile.lacks(Lacks::DYNAMIC_STORES), &StoreAtFixedPlaces)?;
     Ok(Lowered { constants, buffer_offsets, ragged_uniforms })
 }

@@ -109,6 +109,8 @@ bitflags! {
         const GENERAL_SWITCHES = 1 << 51;
         /// `&=` and `|=` on `bool`s: `expand_bool_updates`.
         const BOOL_UPDATES = 1 << 52;
+        /// A compiler that takes a long run of stores in good time: `group_stores`.
+        const LONG_RUNS_OF_STORES = 1 << 53;
         /// Any of the values of a draw or dispatch.
         const DRAW_VALUES =
             Self::FIRST_VERTEX.bits() | Self::FIRST_INSTANCE.bits() | Self::NUM_WORKGROUPS.bits();

@@ -3,11 +3,13 @@
 mod copy_arrays_by_loop;
 mod expand_bool_updates;
 mod flatten_else_chains;
+mod group_stores;
 mod simplify_switches;
 mod store_at_fixed_places;
 
 pub use copy_arrays_by_loop::CopyArraysByLoop;
 pub use expand_bool_updates::ExpandBoolUpdates;
 pub use flatten_else_chains::FlattenElseChains;
+pub use group_stores::GroupStores;
 pub use simplify_switches::SimplifySwitches;
 pub use store_at_fixed_places::StoreAtFixedPlaces;
