@@ -7,7 +7,7 @@ use smalt_transforms::{Observer, Pipeline, Transform};
 use crate::{Module, Options, sem};
 
 /// Runs one of the user's transforms. The flag says whether the target has register classes.
-type Step<'a> = Box<dyn FnOnce(&mut Pipeline, bool) -> smalt_transforms::Result + 'a>;
+type UserTransform<'a> = Box<dyn FnOnce(&mut Pipeline, bool) -> smalt_transforms::Result + 'a>;
 
 /// What to make of a shader: which entry point, with which override values and options.
 ///
@@ -25,7 +25,7 @@ pub struct Request<'a> {
     pub(crate) overrides: Vec<(&'a str, f64)>,
     pub(crate) options: &'a Options,
     pub(crate) reflect: bool,
-    pub(crate) transforms: Vec<Step<'a>>,
+    pub(crate) transforms: Vec<UserTransform<'a>>,
     pub(crate) other_stage: Option<(&'a sem::Module, &'a str)>,
     pub(crate) observer: Option<&'a mut dyn Observer>,
 }

@@ -11,25 +11,25 @@ pub(super) fn images_used_as_f16(module: &Module) -> Vec<GlobalId> {
     if !module.extensions.contains(Extension::F16) {
         return Vec::new();
     }
-    let mut uses = vec![Uses::default(); module.globals.bound()];
+    let mut uses = vec![Tally::default(); module.globals.bound()];
     for function in module.functions.values() {
         count_uses(module, function, &mut uses);
     }
     let is_relaxed = |&id: &GlobalId| {
-        let Uses { all, as_f16, queries } = uses[index_of(id)];
+        let Tally { all, as_f16, queries } = uses[index_of(id)];
         as_f16 > 0 && all == as_f16 + queries
     };
     module.globals.all_ids().filter(is_relaxed).collect()
 }
 
 #[derive(Clone, Copy, Default)]
-struct Uses {
+struct Tally {
     all: u32,
     as_f16: u32,
     queries: u32,
 }
 
-fn count_uses(module: &Module, function: &Function, uses: &mut [Uses]) {
+fn count_uses(module: &Module, function: &Function, uses: &mut [Tally]) {
     let exprs = &function.exprs;
     let texture_call = |id: ExprId| {
         let ExprKind::Builtin { builtin, args } = exprs[id].kind else { return None };

@@ -64,11 +64,11 @@ struct Store {
     variable: GlobalId,
     /// The array that a `buffer` is viewed as.
     view: Option<TypeId>,
-    path: SmallVec<[Step; 4]>,
+    path: SmallVec<[Descent; 4]>,
 }
 
 #[derive(Clone, Copy)]
-enum Step {
+enum Descent {
     Member(u32),
     EachElement(u32),
 }
@@ -104,13 +104,13 @@ impl Plan<'_> {
         match module.types.get(ty) {
             Type::Array { element, count } => {
                 let count = fixed(count, span)?;
-                store.path.push(Step::EachElement(count));
+                store.path.push(Descent::EachElement(count));
                 self.add_parts(module, store, element, times.saturating_mul(count))?;
                 store.path.pop();
             }
             Type::Struct(id) if is_divided => {
                 for (member, index) in module.types[id].members.iter().zip(0..) {
-                    store.path.push(Step::Member(index));
+                    store.path.push(Descent::Member(index));
                     self.add_parts(module, store, member.ty, times)?;
                     store.path.pop();
                 }
@@ -157,9 +157,9 @@ impl Store {
         let mut inner = times;
         for &step in &self.path {
             target = match step {
-                Step::Member(index) => editor.member(target, index),
-                Step::EachElement(1) => editor.element(target, 0u32),
-                Step::EachElement(count) => {
+                Descent::Member(index) => editor.member(target, index),
+                Descent::EachElement(1) => editor.element(target, 0u32),
+                Descent::EachElement(count) => {
                     let is_outermost = inner == times;
                     inner /= count;
                     let mut index = editor.value(counter);
