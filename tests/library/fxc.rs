@@ -91,3 +91,16 @@ fn only_a_loop_that_may_take_derivatives_stays_rolled() {
     has!(looping("dpdx(y)"), "[loop]");
     lacks!(looping("y"), "[loop]");
 }
+
+#[test]
+fn only_a_store_over_an_earlier_one_is_fenced() {
+    let fences = |body| {
+        let source = format!(
+            "@group(0) @binding(0) var<storage, read_write> out: array<vec3u, 2>;
+            @compute @workgroup_size(1) fn main() {{ {body} }}"
+        );
+        hlsl_of(&source, FXC).matches("[loop]").count()
+    };
+    assert_eq!(fences("out[0] = vec3(1); out[1].z = 2; out[1].x = 3;"), 0);
+    assert_eq!(fences("out[0] = vec3(1); out[0].z = 2; out[0].x = 3;"), 2);
+}

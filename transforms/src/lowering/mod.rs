@@ -159,6 +159,7 @@ fn lay_out_memory(
     run_if(pipeline, profile.lacks(Lacks::QUICK_ARRAY_COPIES), &CopyArraysByLoop)?;
     run_if(pipeline, profile.lacks(Lacks::LONG_RUNS_OF_STORES), &GroupStores)?;
     run_if(pipeline, profile.lacks(Lacks::DYNAMIC_STORES), &StoreAtFixedPlaces)?;
+    run_if(pipeline, profile.lacks(Lacks::ORDERED_STORES), &FenceOverwrites)?;
     Ok(Lowered { constants, buffer_offsets, ragged_uniforms })
 }
 

@@ -111,6 +111,8 @@ bitflags! {
         const BOOL_UPDATES = 1 << 52;
         /// A compiler that takes a long run of stores in good time: `group_stores`.
         const LONG_RUNS_OF_STORES = 1 << 53;
+        /// A compiler that keeps overlapping stores in order: `fence_overwrites`.
+        const ORDERED_STORES = 1 << 54;
         /// Any of the values of a draw or dispatch.
         const DRAW_VALUES =
             Self::FIRST_VERTEX.bits() | Self::FIRST_INSTANCE.bits() | Self::NUM_WORKGROUPS.bits();

@@ -60,6 +60,7 @@ impl<'a> Settings<'a> {
                 | Lacks::QUICK_ARRAY_COPIES
                 | Lacks::BOOL_UPDATES
                 | Lacks::LONG_RUNS_OF_STORES
+                | Lacks::ORDERED_STORES
                 | Lacks::GENERAL_SWITCHES;
             (Api::Direct3dWithFxc, Missing::TRUNC | Missing::SIGNED_ABS)
         } else {

@@ -45,7 +45,8 @@ impl Transform for GroupStores {
     }
 }
 
-fn enclose(editor: &mut Editor, stores: &[StmtId]) {
+/// Moves neighbouring statements into a loop of one turn.
+pub(super) fn enclose(editor: &mut Editor, stores: &[StmtId]) {
     // The loop is built apart, so that it has no place in the source. That keeps it rolled.
     let apart = editor.function.stmts.add_block();
     editor.move_to_end(apart);

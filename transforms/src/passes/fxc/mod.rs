@@ -2,6 +2,7 @@
 
 mod copy_arrays_by_loop;
 mod expand_bool_updates;
+mod fence_overwrites;
 mod flatten_else_chains;
 mod group_stores;
 mod simplify_switches;
@@ -9,6 +10,7 @@ mod store_at_fixed_places;
 
 pub use copy_arrays_by_loop::CopyArraysByLoop;
 pub use expand_bool_updates::ExpandBoolUpdates;
+pub use fence_overwrites::FenceOverwrites;
 pub use flatten_else_chains::FlattenElseChains;
 pub use group_stores::GroupStores;
 pub use simplify_switches::SimplifySwitches;
