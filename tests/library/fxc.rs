@@ -104,3 +104,11 @@ fn only_a_store_over_an_earlier_one_is_fenced() {
     assert_eq!(fences("out[0] = vec3(1); out[1].z = 2; out[1].x = 3;"), 0);
     assert_eq!(fences("out[0] = vec3(1); out[0].z = 2; out[0].x = 3;"), 2);
 }
+
+#[test]
+fn a_call_leaves_the_arguments_of_one_that_takes_an_array() {
+    let source = "fn fold(items: array<u32, 2>, start: u32) -> u32 { return items[0] + start; }
+        fn twice(n: u32) -> u32 { return 2 * n; }
+        @fragment fn main() -> @location(0) u32 { return twice(twice(fold(array(1, 2), fold(array(3, 4), 0)))); }";
+    has!(hlsl_of(source, FXC), "uint tmp = fold(", "return twice(twice(fold(constant_1, tmp)));");
+}

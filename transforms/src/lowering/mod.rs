@@ -181,6 +181,7 @@ fn simplify_syntax(pipeline: &mut Pipeline, profile: &Profile) -> Result {
     let drops_copies = profile.lacks(Lacks::SOUND_COPIES);
     run_if(pipeline, profile.lacks(Lacks::INDEXING_OF_VALUES), &SpillIndexedValues)?;
     run_if(pipeline, drops_copies, &InitializeOnEntry)?;
+    run_if(pipeline, profile.lacks(Lacks::NESTED_CALLS), &HoistNestedCalls)?;
     if profile.lacks(Lacks::STRUCTURED_SYNTAX) {
         pipeline
             .run(&SequenceExpressions { logic_is_eager: profile.lacks(Lacks::SHORT_CIRCUITS) })?;

@@ -113,6 +113,8 @@ bitflags! {
         const LONG_RUNS_OF_STORES = 1 << 53;
         /// A compiler that keeps overlapping stores in order: `fence_overwrites`.
         const ORDERED_STORES = 1 << 54;
+        /// A compiler that keeps the arguments of nested calls apart: `hoist_nested_calls`.
+        const NESTED_CALLS = 1 << 55;
         /// Any of the values of a draw or dispatch.
         const DRAW_VALUES =
             Self::FIRST_VERTEX.bits() | Self::FIRST_INSTANCE.bits() | Self::NUM_WORKGROUPS.bits();

@@ -61,6 +61,7 @@ impl<'a> Settings<'a> {
                 | Lacks::BOOL_UPDATES
                 | Lacks::LONG_RUNS_OF_STORES
                 | Lacks::ORDERED_STORES
+                | Lacks::NESTED_CALLS
                 | Lacks::GENERAL_SWITCHES;
             (Api::Direct3dWithFxc, Missing::TRUNC | Missing::SIGNED_ABS)
         } else {

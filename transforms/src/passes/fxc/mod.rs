@@ -5,6 +5,7 @@ mod expand_bool_updates;
 mod fence_overwrites;
 mod flatten_else_chains;
 mod group_stores;
+mod hoist_nested_calls;
 mod simplify_switches;
 mod store_at_fixed_places;
 
@@ -13,5 +14,6 @@ pub use expand_bool_updates::ExpandBoolUpdates;
 pub use fence_overwrites::FenceOverwrites;
 pub use flatten_else_chains::FlattenElseChains;
 pub use group_stores::GroupStores;
+pub use hoist_nested_calls::HoistNestedCalls;
 pub use simplify_switches::SimplifySwitches;
 pub use store_at_fixed_places::StoreAtFixedPlaces;
