@@ -112,3 +112,13 @@ fn a_call_leaves_the_arguments_of_one_that_takes_an_array() {
         @fragment fn main() -> @location(0) u32 { return twice(twice(fold(array(1, 2), fold(array(3, 4), 0)))); }";
     has!(hlsl_of(source, FXC), "uint tmp = fold(", "return twice(twice(fold(constant_1, tmp)));");
 }
+
+#[test]
+fn a_function_does_not_return_from_nested_loops() {
+    let has_flag = |body| {
+        let source = format!("fn find(n: i32) {{ {body} }} @fragment fn main() {{ find(1); }}");
+        hlsl_of(&source, FXC).contains("has_returned")
+    };
+    assert!(has_flag("while n > 0 { while n > 1 { return; } }"));
+    assert!(!has_flag("while n > 0 { while n > 1 {} return; }"));
+}

@@ -115,6 +115,8 @@ bitflags! {
         const ORDERED_STORES = 1 << 54;
         /// A compiler that keeps the arguments of nested calls apart: `hoist_nested_calls`.
         const NESTED_CALLS = 1 << 55;
+        /// A compiler that can return from nested loops: `return_outside_loops`.
+        const RETURNS_FROM_LOOPS = 1 << 56;
         /// Any of the values of a draw or dispatch.
         const DRAW_VALUES =
             Self::FIRST_VERTEX.bits() | Self::FIRST_INSTANCE.bits() | Self::NUM_WORKGROUPS.bits();

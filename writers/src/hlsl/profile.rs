@@ -62,6 +62,7 @@ impl<'a> Settings<'a> {
                 | Lacks::LONG_RUNS_OF_STORES
                 | Lacks::ORDERED_STORES
                 | Lacks::NESTED_CALLS
+                | Lacks::RETURNS_FROM_LOOPS
                 | Lacks::GENERAL_SWITCHES;
             (Api::Direct3dWithFxc, Missing::TRUNC | Missing::SIGNED_ABS)
         } else {

@@ -45,14 +45,14 @@ impl Transform for MergeReturns {
             function.entry_point.is_none() && returns.any(|(id, _)| Some(id) != last)
         };
         Editor::edit_each(module, returns_early, |editor| {
-            merge(editor);
+            merge_returns(editor);
             Ok(())
         })
     }
 }
 
 /// Moves the body into a `switch` with one case, which `break` can leave.
-fn merge(editor: &mut Editor) {
+pub(crate) fn merge_returns(editor: &mut Editor) {
     let Function { body: inner, result: ty, .. } = editor.function;
     let outer = editor.function.stmts.add_block();
     editor.function.body = outer;

@@ -8,6 +8,7 @@ mod split_deep_expressions;
 
 pub use emulate_discard::EmulateDiscard;
 pub use merge_returns::MergeReturns;
+pub(crate) use merge_returns::merge_returns;
 pub use sequence_expressions::SequenceExpressions;
 pub use simplify_loops::SimplifyLoops;
 pub use split_deep_expressions::SplitDeepExpressions;

@@ -6,6 +6,7 @@ mod fence_overwrites;
 mod flatten_else_chains;
 mod group_stores;
 mod hoist_nested_calls;
+mod return_outside_loops;
 mod simplify_switches;
 mod store_at_fixed_places;
 
@@ -15,5 +16,6 @@ pub use fence_overwrites::FenceOverwrites;
 pub use flatten_else_chains::FlattenElseChains;
 pub use group_stores::GroupStores;
 pub use hoist_nested_calls::HoistNestedCalls;
+pub use return_outside_loops::ReturnOutsideLoops;
 pub use simplify_switches::SimplifySwitches;
 pub use store_at_fixed_places::StoreAtFixedPlaces;

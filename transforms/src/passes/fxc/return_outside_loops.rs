@@ -1,0 +1,56 @@
+use crate::kit::Editor;
+use crate::passes::control_flow::merge_returns;
+use crate::sem::{BlockId, Function, Module, Stmt, Stmts, Uses};
+use crate::{Contract, Result, Transform};
+
+/// Does as [`MergeReturns`](crate::MergeReturns) to each called function that returns from a loop
+/// within a loop. FXC may go on to run what follows those loops.
+///
+/// ```wgsl
+/// fn find() { loop { loop { return; } } note(); }
+/// // becomes
+/// fn find() {
+///     var has_returned = false;
+///     switch 0 { default {
+///         loop { loop { has_returned = true; break; } if has_returned { break; } }
+///         if has_returned { break; }
+///         note();
+///     } }
+/// }
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ReturnOutsideLoops;
+
+impl Transform for ReturnOutsideLoops {
+    type Output = ();
+
+    fn name(&self) -> &'static str {
+        "return_outside_loops"
+    }
+
+    fn contract(&self) -> Contract {
+        Contract::adds_code()
+    }
+
+    fn apply(&self, module: &mut Module) -> Result {
+        let is_at_risk = |_: &Module, function: &Function| {
+            function.entry_point.is_none()
+                && function.uses().contains(Uses::LOOP)
+                && returns_from_depth(&function.stmts, function.body, 0)
+        };
+        Editor::edit_each(module, is_at_risk, |editor| {
+            merge_returns(editor);
+            Ok(())
+        })
+    }
+}
+
+/// Whether a block that is inside so many `loops` has a `return` that is inside two.
+fn returns_from_depth(stmts: &Stmts, block: BlockId, loops: usize) -> bool {
+    stmts.iter(block).any(|id| {
+        let mut found = loops >= 2 && matches!(stmts[id], Stmt::Return(_));
+        let inner_loops = loops + usize::from(matches!(stmts[id], Stmt::Loop(_)));
+        stmts.for_each_block(id, |inner| found |= returns_from_depth(stmts, inner, inner_loops));
+        found
+    })
+}
