@@ -147,3 +147,12 @@ fn a_fragment_shader_links_whichever_locations_it_reads() {
         assert!(read.iter().all(|row| written.contains(row)), "{written:?}\n{read:?}");
     }
 }
+
+#[test]
+#[ignore = "needs DXC; run scripts/test"]
+fn a_call_inside_a_struct_argument_runs_once() {
+    let functions = "struct Inner { n: i32 } struct Outer { inner: Inner } var<private> calls: i32;
+        fn wrap(inner: Inner) -> array<Outer, 2> { calls++; return array(Outer(inner), Outer(inner)); }";
+    let body = "out[0] = wrap(wrap(Inner(7))[1].inner)[0].inner.n; out[1] = calls;";
+    assert_eq!(stored(functions, body), [7, 2]);
+}

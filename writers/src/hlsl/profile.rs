@@ -50,6 +50,7 @@ impl<'a> Settings<'a> {
             | Lacks::NUM_WORKGROUPS
             | Lacks::LINKING_BY_LOCATION
             | Lacks::SINGLE_ELEMENT_INDICES
+            | Lacks::NESTED_CALLS
             | Lacks::STRUCTURED_SYNTAX;
         let (api, missing) = if hlsl.is_for_fxc() {
             // FXC may take `discard` for the end of the invocation (https://crbug.com/42250787).
@@ -61,7 +62,6 @@ impl<'a> Settings<'a> {
                 | Lacks::BOOL_UPDATES
                 | Lacks::LONG_RUNS_OF_STORES
                 | Lacks::ORDERED_STORES
-                | Lacks::NESTED_CALLS
                 | Lacks::RETURNS_FROM_LOOPS
                 | Lacks::GENERAL_SWITCHES;
             (Api::Direct3dWithFxc, Missing::TRUNC | Missing::SIGNED_ABS)

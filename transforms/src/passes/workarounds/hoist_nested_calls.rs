@@ -5,7 +5,8 @@ use crate::sem::{ExprKind, Function, Module, Uses};
 use crate::{Contract, Result, Transform};
 
 /// Moves a call out of the arguments of another, if that takes more than scalars and vectors. FXC has
-/// one place for such a parameter, so an inner call of the same function overwrites it.
+/// one place for such a parameter, so an inner call of the same function overwrites it. DXC's DXIL is
+/// wrong too, if the argument is a part of what the inner call returns.
 ///
 /// ```wgsl
 /// fold(first, fold(second, 0));
