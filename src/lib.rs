@@ -21,9 +21,12 @@
 //! |---|---|
 //! | `spirv`, `hlsl`, `msl`, `glsl`, `wgsl` | That target |
 //! | `serde` | `Serialize` for reflection and messages, and `Deserialize` too for [`Options`] |
+//! | `batch` | `serde`, and the module `batch`: jobs and replies in JSON |
 //! | `build` | `wgsl`, and the modules `bindings` and `build`: host code, files on disk, and `build.rs` |
 //! | `cli` (default) | All of those, and the `smalt` command |
 
+#[cfg(feature = "batch")]
+pub mod batch;
 #[cfg(feature = "build")]
 pub mod bindings;
 #[cfg(feature = "build")]

@@ -2,15 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::de::{Deserializer, IgnoredAny};
 use serde_json::{Map, Value, json};
+use smalt::batch::{LARGEST_TREE, options_from_json, typed_options};
 use smalt::{Device, Options, Safety};
 
 use crate::console::Failure;
 use crate::files;
-
-/// The most text that is read as a tree of values, which can take a hundred times its bytes.
-const LARGEST_TREE: usize = 2 << 20;
 
 /// More levels than any option has. Dropping a tree takes stack for each level.
 const DEEPEST_KEY: usize = 16;
@@ -88,7 +85,7 @@ impl OptionArgs {
         for (key, value) in changes {
             *entry(&mut tree, key) = value;
         }
-        typed(&tree).map_err(Failure)
+        typed_options(&tree).map_err(Failure)
     }
 
     /// Whether the user has said anything about the safety checks.
@@ -141,22 +138,8 @@ pub fn read(path: &Path) -> Result<Options, Failure> {
     // TOML knows no line end but LF and CRLF.
     let text = files::read_text(path)?.replace("\r\n", "\n").replace('\r', "\n");
     let is_json = files::has_extension(path, "json") || text.trim_start().starts_with('{');
-    let options = if is_json { from_json(&text) } else { from_toml(&text) };
+    let options = if is_json { options_from_json(&text) } else { from_toml(&text) };
     options.map_err(|reason| Failure(format!("{}: {reason}", files::printable_name(path))))
-}
-
-/// Options from JSON, or an error that names the key.
-pub fn from_json(text: &str) -> Result<Options, String> {
-    let invalid = |error| format!("not valid JSON: {error}");
-    serde_json::from_str::<IgnoredAny>(text).map_err(invalid)?;
-    if !text.trim_start().starts_with('{') {
-        return Err("the options must be an object".to_owned());
-    }
-    if text.len() > LARGEST_TREE {
-        return typed(&mut serde_json::Deserializer::from_str(text));
-    }
-    // Only a tree lets a key come twice, and the last value count.
-    typed(serde_json::from_str::<Value>(text).map_err(invalid)?)
 }
 
 fn from_toml(text: &str) -> Result<Options, String> {
@@ -164,7 +147,9 @@ fn from_toml(text: &str) -> Result<Options, String> {
         let limit = LARGEST_TREE >> 20;
         return Err(format!("it is over the limit of {limit} MiB of TOML; JSON may be longer"));
     }
-    typed(toml::from_str::<Value>(text).map_err(|error| error.to_string().trim_end().to_owned())?)
+    typed_options(
+        toml::from_str::<Value>(text).map_err(|error| error.to_string().trim_end().to_owned())?,
+    )
 }
 
 /// The place of a dotted key, which is made if it is missing.
@@ -175,9 +160,4 @@ fn entry<'a>(tree: &'a mut Value, key: &str) -> &'a mut Value {
         }
         &mut node[name]
     })
-}
-
-fn typed<'a>(input: impl Deserializer<'a>) -> Result<Options, String> {
-    serde_path_to_error::deserialize(input)
-        .map_err(|error| format!("option `{}`: {}", error.path(), error.inner()))
 }
