@@ -30,7 +30,7 @@ pub struct Step<'a> {
     pub name: &'static str,
     /// The module as the step left it.
     pub module: &'a Module,
-    /// How long the step took.
+    /// How long the step took. It is zero in a browser, where Rust has no clock.
     pub elapsed: Duration,
 }
 
@@ -106,8 +106,8 @@ impl<'a> Pipeline<'a> {
     ) -> Result<T::Output> {
         let name = transform.name();
         self.guarantees = transform.contract().admit(name, &self.module, self.guarantees)?;
-        // Some platforms have no clock, so it is read only on request.
-        let start = self.observer.is_some().then(Instant::now);
+        let has_clock = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+        let start = (has_clock && self.observer.is_some()).then(Instant::now);
         let output = transform.apply(&mut self.module)?;
         let elapsed = start.map(|start| start.elapsed()).unwrap_or_default();
         check(&self.module).map_err(|error| blame(name, error))?;
