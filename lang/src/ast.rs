@@ -200,6 +200,8 @@ pub struct Expr {
 pub enum ExprKind {
     Bool(bool),
     Number(Number),
+    /// The format of `debugPrintf`. Its text is that of its span, between the quotes.
+    String,
     /// A name that resolves to a declaration.
     Name {
         name: Symbol,
@@ -223,6 +225,9 @@ pub enum ExprKind {
     Binary {
         op: BinaryOp,
         parenthesised: bool,
+        /// Whether an operand is an operation that WGSL wants in parentheses here. The tree is
+        /// then shaped as in C, and the resolver decides whether that is an error.
+        is_mixed: bool,
         left: ExprId,
         right: ExprId,
     },
@@ -298,6 +303,9 @@ pub enum Number {
     U32(u32),
     F32(f32),
     F16(f16),
+    I64(i64),
+    U64(u64),
+    F64(f64),
 }
 
 /// A run of items in one of the tree's pools.

@@ -224,24 +224,24 @@ impl<'s> Builder<'s> {
     /// An operator that binds tighter than the root of `left` sinks into its right operand, which
     /// takes at most one step for each level of precedence.
     fn extend_chain(&mut self, left: ExprId, op: BinaryOp, right: ExprId, span: Span) -> ExprId {
-        if let ExprKind::Binary { op: root, parenthesised: false, left: first, right: second } =
+        let mut is_mixed = false;
+        if let ExprKind::Binary { op: root, parenthesised: false, right: second, .. } =
             self.ast[left].kind
         {
-            let sinks = op.precedence() > root.precedence();
-            let is_allowed = if sinks { root.accepts_right(op) } else { op.accepts_left(root) };
-            if !is_allowed {
-                self.report(mixed_operators(root, op, span));
-                return self.ast.exprs.alloc(Expr { kind: ExprKind::Broken, span });
-            } else if sinks {
+            if op.precedence() > root.precedence() {
                 let inner = self.ast[second].span.to(span);
                 let second = self.extend_chain(second, op, right, inner);
-                let kind =
-                    ExprKind::Binary { op: root, parenthesised: false, left: first, right: second };
-                self.ast.exprs[left] = Expr { kind, span };
+                let chain = &mut self.ast.exprs[left];
+                chain.span = span;
+                if let ExprKind::Binary { right, is_mixed, .. } = &mut chain.kind {
+                    *right = second;
+                    *is_mixed |= !root.accepts_right(op);
+                }
                 return left;
             }
+            is_mixed = !op.accepts_left(root);
         }
-        let kind = ExprKind::Binary { op, parenthesised: false, left, right };
+        let kind = ExprKind::Binary { op, parenthesised: false, is_mixed, left, right };
         self.ast.exprs.alloc(Expr { kind, span })
     }
 
@@ -306,16 +306,4 @@ impl<'s> Builder<'s> {
         }
         self.ast.directives.push(directive);
     }
-}
-
-#[cold]
-fn mixed_operators(first: BinaryOp, second: BinaryOp, span: Span) -> Diagnostic {
-    let (one, two) = (first.symbol(), second.symbol());
-    if first.is_comparison() && second.is_comparison() {
-        return Diagnostic::error(span, "comparisons cannot be chained")
-            .with_help(format!("write `a {one} b && b {two} c`, or add parentheses"));
-    }
-    let verb = if first == second { "chaining" } else { "mixing" };
-    Diagnostic::error(span, format!("{verb} `{one}` and `{two}` needs parentheses"))
-        .with_help(format!("write `(a {one} b) {two} c` or `a {one} (b {two} c)`"))
 }

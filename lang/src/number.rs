@@ -19,12 +19,34 @@ pub(crate) fn parse(text: &str) -> Result<Number, &'static str> {
 
 fn any_number(text: &str) -> Result<Number, &'static str> {
     match text.as_bytes() {
+        [.., b'l', suffix] => wide_number(&text[..text.len() - 2], *suffix),
         [_, b'x' | b'X', ..] if text.contains(['.', 'p', 'P']) => hex_float(text),
         [_, b'x' | b'X', ..] => integer(text),
         bytes if bytes.iter().any(|byte| matches!(byte, b'.' | b'e' | b'E' | b'f' | b'h')) => {
             decimal_float(text)
         }
         _ => integer(text),
+    }
+}
+
+/// One of wgpu's 64-bit numbers. `suffix` is the letter after the `l`.
+#[cold]
+fn wide_number(digits: &str, suffix: u8) -> Result<Number, &'static str> {
+    let hex_digits = digits.strip_prefix("0x").or(digits.strip_prefix("0X"));
+    let integer = || match hex_digits {
+        Some(digits) => u64::from_str_radix(digits, 16).ok(),
+        None => digits.parse().ok(),
+    };
+    match suffix {
+        b'u' => integer().map(Number::U64).ok_or("does not fit in `u64`"),
+        b'i' => {
+            let value = integer().and_then(|value| value.try_into().ok());
+            value.map(Number::I64).ok_or("does not fit in `i64`")
+        }
+        _ => match if hex_digits.is_some() { hex_float(digits) } else { decimal_float(digits) } {
+            Ok(Number::AbstractFloat(value)) => Ok(Number::F64(value)),
+            _ => Err("does not fit in `f64`"),
+        },
     }
 }
 
@@ -126,6 +148,18 @@ mod tests {
         assert_eq!(integer("0XFFFFFFFFu"), Ok(Number::U32(u32::MAX)));
         for text in ["2147483648i", "0x80000000i", "4294967296u", "9223372036854775808"] {
             assert!(integer(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn reads_wide_numbers() {
+        assert_eq!(parse("9223372036854775807li"), Ok(Number::I64(i64::MAX)));
+        assert_eq!(parse("0xffffffffffffffFFlu"), Ok(Number::U64(u64::MAX)));
+        assert_eq!(parse("1lf"), Ok(Number::F64(1.0)));
+        assert_eq!(parse("0.1lf"), Ok(Number::F64(0.1)));
+        assert_eq!(parse("0x1p3lf"), Ok(Number::F64(8.0)));
+        for text in ["9223372036854775808li", "18446744073709551616lu", "1e999lf"] {
+            assert!(parse(text).is_err(), "{text}");
         }
     }
 

@@ -133,20 +133,27 @@ impl BinaryOp {
     /// Whether an unparenthesised `inner` operation may be the right operand of this one.
     pub fn accepts_right(self, inner: BinaryOp) -> bool {
         let takes_only_unary = self.is_shift() || self.is_bitwise();
-        !takes_only_unary && !inner.is_bitwise() && inner.precedence() > self.precedence()
+        let is_unordered = inner.is_bitwise()
+            || inner.is_short_circuit()
+            || (inner.is_comparison() && self.is_comparison());
+        !takes_only_unary && !is_unordered && inner.precedence() > self.precedence()
     }
 
-    /// Higher binds tighter. WGSL orders only some pairs; the others follow C, and are errors.
+    /// Higher binds tighter. This is C's order, of which WGSL allows only some pairs.
     #[inline]
     pub(crate) fn precedence(self) -> u8 {
         use BinaryOp::*;
         match self {
-            LogicalAnd | LogicalOr => 0,
-            And | Or | Xor => 1,
-            Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual => 2,
-            ShiftLeft | ShiftRight => 3,
-            Add | Subtract => 4,
-            Multiply | Divide | Remainder => 5,
+            LogicalOr => 0,
+            LogicalAnd => 1,
+            Or => 2,
+            Xor => 3,
+            And => 4,
+            Equal | NotEqual => 5,
+            Less | LessEqual | Greater | GreaterEqual => 6,
+            ShiftLeft | ShiftRight => 7,
+            Add | Subtract => 8,
+            Multiply | Divide | Remainder => 9,
         }
     }
 }

@@ -138,10 +138,53 @@ pub(crate) fn run(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ast::StmtKind;
+    use crate::ast::{ExprId, ExprKind, StmtKind};
 
     fn messages(source: &str) -> Vec<String> {
         parse(source).unwrap_err().into_iter().map(|error| error.message).collect()
+    }
+
+    /// An expression with each operation in brackets, which are square if it is mixed.
+    fn shape(expression: &str) -> String {
+        fn show(source: &str, ast: &Ast, id: ExprId) -> String {
+            let ExprKind::Binary { op, is_mixed, left, right, .. } = ast[id].kind else {
+                return source[ast[id].span.range()].to_owned();
+            };
+            let [left, right] = [left, right].map(|operand| show(source, ast, operand));
+            let (open, close) = if is_mixed { ('[', ']') } else { ('(', ')') };
+            format!("{open}{left} {} {right}{close}", op.symbol())
+        }
+        let source = format!("const x = {expression};");
+        let ast = parse(&source).unwrap();
+        show(&source, &ast, ast.variables().next().unwrap().initializer.unwrap())
+    }
+
+    #[test]
+    fn mixed_operators_bind_as_in_c_and_are_marked() {
+        assert_eq!(shape("a + b * c == d && e"), "(((a + (b * c)) == d) && e)");
+        assert_eq!(shape("(a << 16) | b | c"), "(((a << 16) | b) | c)");
+        assert_eq!(shape("a << 16 | b"), "[(a << 16) | b]");
+        assert_eq!(shape("a | b % 4"), "[a | (b % 4)]");
+        assert_eq!(shape("a && b || c"), "[(a && b) || c]");
+        assert_eq!(shape("a || b && c"), "[a || (b && c)]");
+        assert_eq!(shape("a | b ^ c & d == e"), "[a | [b ^ [c & (d == e)]]]");
+        assert_eq!(shape("a == b <= c"), "[a == (b <= c)]");
+        assert_eq!(shape("a << b << c + d"), "[(a << b) << (c + d)]");
+    }
+
+    #[test]
+    fn wide_numbers_and_strings_are_single_tokens() {
+        for text in ["1li", "0xflu", "1lf", ".5e1lf", "0x1p3lf", r#""é // \" /* \\""#] {
+            assert_eq!(shape(text), text);
+        }
+        let found = messages("fn f() { g(\"a\\\");\n}");
+        assert_eq!(found, ["this `\"` is not closed on its line"]);
+    }
+
+    #[test]
+    fn two_reserved_words_may_be_attributes_and_never_names() {
+        assert!(parse("@coherent @volatile var a: b; @coherent var c: d;").is_ok());
+        assert_eq!(messages("@coherent var coherent: b;"), ["`coherent` is a reserved word"]);
     }
 
     #[test]

@@ -102,6 +102,14 @@ impl Scanner<'_> {
     #[inline(never)]
     fn new_word(&mut self, symbol: Symbol) -> Token {
         let text = self.lexer.slice();
+        // wgpu has attributes named by reserved words. They stay unknown, so that a later use as
+        // a name is still reported.
+        if matches!(text, "coherent" | "volatile")
+            && self.tokens.list.last().is_some_and(|last| last.token == Token::At)
+        {
+            self.words.resize(self.tokens.names.len(), Token::Word);
+            return Token::Name;
+        }
         if self.tokens.bad_names.len() <= limits::MESSAGES
             && let Some(message) = identifier::name_error(text)
         {

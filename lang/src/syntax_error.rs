@@ -29,6 +29,10 @@ impl SyntaxError<'_> {
                 )
                 .with_help("block comments nest, so each `/*` needs its own `*/`");
             }
+            Token::OpenString => {
+                let span = Span::new(start, start + 1);
+                return Diagnostic::error(span, "this `\"` is not closed on its line");
+            }
             Token::Invalid => {
                 let character = text.chars().next().unwrap_or_default();
                 Diagnostic::error(span, identifier::stray_character(character))
@@ -129,9 +133,6 @@ impl SyntaxError<'_> {
             (_, "?", _) => "WGSL has no `c ? a : b`; write `select(b, a, c)`",
             ("0", _, _) if self.span(-1).end == self.span(0).start && is_digits => {
                 "an integer cannot start with `0`, and WGSL has no octal"
-            }
-            (_, "lf" | "li" | "lu", _) if self.span(-1).end == self.span(0).start => {
-                "64-bit numbers are an extension of wgpu's, and not part of WGSL"
             }
             (_, "import" | "::", _) | ("@", "if" | "else", _) => {
                 "imports, paths and `@if` are WESL, which is read from a file named `.wesl`"

@@ -16,13 +16,17 @@ use crate::span::is_line_break;
 pub enum Token {
     /// A [`Word`](Token::Word) that is not a keyword.
     Name,
-    #[regex(r"(0|[1-9][0-9]*|0[xX][0-9a-fA-F]+)[iu]?")]
-    #[regex(r"(0|[1-9][0-9]*)[fh]")]
-    #[regex(r"([0-9]*\.[0-9]+|[0-9]+\.)([eE][+-]?[0-9]+)?[fh]?")]
-    #[regex(r"[0-9]+[eE][+-]?[0-9]+[fh]?")]
-    #[regex(r"0[xX]([0-9a-fA-F]*\.[0-9a-fA-F]+|[0-9a-fA-F]+\.)([pP][+-]?[0-9]+[fh]?)?")]
-    #[regex(r"0[xX][0-9a-fA-F]+[pP][+-]?[0-9]+[fh]?")]
+    /// The suffixes `li`, `lu` and `lf` are wgpu's. The resolver decides whether they are allowed.
+    #[regex(r"(0|[1-9][0-9]*|0[xX][0-9a-fA-F]+)(l?[iu])?")]
+    #[regex(r"(0|[1-9][0-9]*)(l?f|h)")]
+    #[regex(r"([0-9]*\.[0-9]+|[0-9]+\.)([eE][+-]?[0-9]+)?(l?f|h)?")]
+    #[regex(r"[0-9]+[eE][+-]?[0-9]+(l?f|h)?")]
+    #[regex(r"0[xX]([0-9a-fA-F]*\.[0-9a-fA-F]+|[0-9a-fA-F]+\.)([pP][+-]?[0-9]+(l?f|h)?)?")]
+    #[regex(r"0[xX][0-9a-fA-F]+[pP][+-]?[0-9]+(l?f|h)?")]
     Number,
+    /// Text in double quotes on one line, where `\` keeps the next character from ending it.
+    #[token("\"", finish_string)]
+    String,
 
     Alias,
     Break,
@@ -150,6 +154,8 @@ pub enum Token {
     PathSeparator,
     /// A `/*` that nothing closes.
     OpenComment,
+    /// A `"` that nothing closes, and the rest of its line.
+    OpenString,
     /// A character that starts no token.
     Invalid,
 }
@@ -185,7 +191,9 @@ impl Token {
             "var" => Token::Var,
             "while" => Token::While,
             "_" => Token::Underscore,
-            "builtin" | "interpolate" | "sampler_state" => Token::WordAttribute,
+            "builtin" | "early_depth_test" | "interpolate" | "sampler_state" => {
+                Token::WordAttribute
+            }
             _ => Token::Name,
         }
     }
@@ -212,6 +220,21 @@ fn finish_word(lexer: &mut Lexer<'_, Token>) {
 fn finish_line(lexer: &mut Lexer<'_, Token>) {
     let rest = lexer.remainder();
     lexer.bump(rest.find(is_line_break).unwrap_or(rest.len()));
+}
+
+#[cold]
+fn finish_string(lexer: &mut Lexer<'_, Token>) -> Token {
+    let mut is_escaped = false;
+    let ends = |character: char| {
+        let was_escaped = is_escaped;
+        is_escaped = character == '\\' && !was_escaped;
+        is_line_break(character) || (character == '"' && !was_escaped)
+    };
+    let rest = lexer.remainder();
+    let length = rest.find(ends).unwrap_or(rest.len());
+    let is_closed = rest[length..].starts_with('"');
+    lexer.bump(length + usize::from(is_closed));
+    if is_closed { Token::String } else { Token::OpenString }
 }
 
 fn finish_block_comment(lexer: &mut Lexer<'_, Token>) -> Token {

@@ -251,7 +251,7 @@ impl<'a> Selection<'a> {
     fn expr_kind(&mut self, kind: ExprKind) -> ExprKind {
         use ExprKind::*;
         match kind {
-            Bool(_) | Number(_) | Default | Broken => kind,
+            Bool(_) | Number(_) | String | Default | Broken => kind,
             Name { name, template } => {
                 Name { name: self.symbol(name), template: self.exprs(template) }
             }
@@ -261,8 +261,9 @@ impl<'a> Selection<'a> {
             Unary { op, operand } => Unary { op, operand: self.expr(operand) },
             AddressOf(operand) => AddressOf(self.expr(operand)),
             Deref(operand) => Deref(self.expr(operand)),
-            Binary { op, parenthesised, left, right } => {
-                Binary { op, parenthesised, left: self.expr(left), right: self.expr(right) }
+            Binary { op, parenthesised, is_mixed, left, right } => {
+                let (left, right) = (self.expr(left), self.expr(right));
+                Binary { op, parenthesised, is_mixed, left, right }
             }
             Index { base, index } => Index { base: self.expr(base), index: self.expr(index) },
             Member { base, name } => Member { base: self.expr(base), name: self.symbol(name) },

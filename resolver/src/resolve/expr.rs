@@ -17,7 +17,7 @@ impl Resolver<'_> {
             ast::ExprKind::Name { name, template } => {
                 self.name(name, template.is_empty(), source.span)
             }
-            ast::ExprKind::Number(ref number) => Ok(self.number(number, source.span)),
+            ast::ExprKind::Number(ref number) => self.number(number, source.span),
             _ => self.deeper(source),
         }
     }
@@ -35,6 +35,7 @@ impl Resolver<'_> {
             Bool(value) => Ok(self.literal(Literal::Bool(value), span)),
             Call { callee, args } => self.call_expression(callee, args, span),
             Unary { op, operand } => self.unary(op, operand, span),
+            Binary { op, left, right, is_mixed: true, .. } => self.mixed(op, left, right, span),
             Binary { op, left, right, .. } if op.is_short_circuit() => {
                 self.short_circuit(op, left, right, span)
             }
@@ -54,6 +55,7 @@ impl Resolver<'_> {
                 self.index(base?, index?, span)
             }
             UnfinishedMember { base } => Err(self.unfinished_member(base, span)),
+            String => Err(self.error(span, "a string can only be the format of `debugPrintf`")),
             Broken => {
                 self.body.has_gaps = true;
                 Err(Reported)
@@ -170,7 +172,7 @@ impl Resolver<'_> {
     }
 
     #[inline(never)]
-    fn number(&mut self, number: &Number, span: Span) -> Operand {
+    fn number(&mut self, number: &Number, span: Span) -> Fallible<Operand> {
         let literal = match *number {
             Number::AbstractInt(value) => Literal::AbstractInt(value),
             Number::AbstractFloat(value) => Literal::AbstractFloat(value),
@@ -181,8 +183,12 @@ impl Resolver<'_> {
                 self.require(Extension::F16, span, "the suffix `h`");
                 Literal::F16(value)
             }
+            Number::I64(_) | Number::U64(_) | Number::F64(_) => {
+                let help = "64-bit numbers are an extension of wgpu's, and not part of WGSL";
+                return Err(self.error_with_help(span, "this suffix is not supported", help));
+            }
         };
-        self.literal(literal, span)
+        Ok(self.literal(literal, span))
     }
 
     #[inline]

@@ -53,6 +53,26 @@ impl Resolver<'_> {
         }
     }
 
+    /// An operation with an operand that WGSL wants in parentheses.
+    #[cold]
+    pub(super) fn mixed(
+        &mut self,
+        op: BinaryOp,
+        left: ast::ExprId,
+        right: ast::ExprId,
+        span: Span,
+    ) -> Fallible<Operand> {
+        let bare = |id: ast::ExprId| match self.ast[id].kind {
+            ast::ExprKind::Binary { op, parenthesised: false, .. } => Some(op),
+            _ => None,
+        };
+        let (first, second) = match bare(left).filter(|&inner| !op.accepts_left(inner)) {
+            Some(inner) => (inner, op),
+            None => (op, bare(right).unwrap_or(op)),
+        };
+        Err(self.report(mixed_operators(first, second, span)))
+    }
+
     #[inline(never)]
     fn apply_binary(
         &mut self,
@@ -203,4 +223,15 @@ fn overload(op: BinaryOp, left: &Operand, right: &Operand) -> Option<(TypeId, Ty
     }
     let (left, right) = (left.ty.with_scalar(first), right.ty.with_scalar(second));
     Some((left, right, binary_type(op, left, right)?))
+}
+
+fn mixed_operators(first: BinaryOp, second: BinaryOp, span: Span) -> Diagnostic {
+    let (one, two) = (first.symbol(), second.symbol());
+    if first.is_comparison() && second.is_comparison() {
+        return Diagnostic::error(span, "comparisons cannot be chained")
+            .with_help(format!("write `a {one} b && b {two} c`, or add parentheses"));
+    }
+    let verb = if first == second { "chaining" } else { "mixing" };
+    Diagnostic::error(span, format!("{verb} `{one}` and `{two}` needs parentheses"))
+        .with_help(format!("write `(a {one} b) {two} c` or `a {one} (b {two} c)`"))
 }
