@@ -61,7 +61,7 @@ pub use short_forms::to_wgsl;
 pub use smalt_lang::{Diagnostic, LineIndex, Location, Note, Severity, Span, Style, ast};
 pub use smalt_resolver::link::{Constant, Loader, ModulePath, Sources, UndefinedConditions};
 pub use smalt_resolver::sem::{self, BindingPoint, Extension, Extensions};
-pub use smalt_resolver::{ImplicitLod, OverrideValues, evaluate};
+pub use smalt_resolver::{Dialect, ImplicitLod, Level, OverrideValues, Rule, Severities, evaluate};
 pub use smalt_transforms as transforms;
 pub use smalt_transforms::{Safety, Workarounds};
 #[cfg(feature = "wgsl")]

@@ -41,6 +41,7 @@ pub struct Module {
     origin: Origin,
     constants: Vec<(sem::Symbol, sem::ConstId)>,
     warnings: Vec<Diagnostic>,
+    checked_with: ResolveOptions,
 }
 
 #[derive(Clone, Debug)]
@@ -72,9 +73,9 @@ impl Module {
         Module::with_options(source, &Options::default())
     }
 
-    /// Checks a shader under the options that say what it means: `extensions`, `implicit_lod`,
-    /// `line_directives`, and the conditions and constants. Every translation keeps to those, and
-    /// the other options count only in a [`Request`].
+    /// Checks a shader under the options that say what it means: `dialect`, the extensions,
+    /// `diagnostics`, `implicit_lod`, `line_directives`, and the conditions and constants. Every
+    /// translation keeps to those, and the other options count only in a [`Request`].
     pub fn with_options<'a>(
         source: impl Into<Source<'a>>,
         options: &Options,
@@ -91,6 +92,7 @@ impl Module {
             origin: Origin::file(source),
             constants: constants.into_owned(),
             warnings: warnings.into_owned(),
+            checked_with: resolve_options(options),
         })
     }
 
@@ -102,6 +104,7 @@ impl Module {
             origin: Origin::Linked(linked.into()),
             constants: resolved.constants,
             warnings: resolved.diagnostics,
+            checked_with: resolve_options(options),
         })
     }
 
@@ -112,8 +115,11 @@ impl Module {
         let source = source.into();
         (smalt_transforms::verify(&sem).and_then(|()| smalt_resolver::check(&sem)))
             .map_err(|error| Report::new(source, vec![error]))?;
+        let mut checked_with = ResolveOptions::default();
+        (checked_with.dialect, checked_with.implicit_lod) = (sem.dialect, sem.implicit_lod);
         Ok(Module {
             sem,
+            checked_with,
             origin: Origin::file(source),
             constants: Vec::new(),
             warnings: Vec::new(),
@@ -128,8 +134,7 @@ impl Module {
     /// Its [`warnings`](Self::warnings), and one more for each declaration that nothing uses. It
     /// checks the shader again.
     pub fn lint(&self) -> Report {
-        let mut options = ResolveOptions::default();
-        options.implicit_lod = self.sem.implicit_lod;
+        let mut options = self.checked_with;
         options.warn_unused = true;
         let outcome = match &self.origin {
             Origin::File { text, .. } => smalt_resolver::resolve(text, &options),

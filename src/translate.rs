@@ -50,6 +50,13 @@ pub(crate) fn is_wesl(source: Source<'_>, options: &Options) -> bool {
 pub fn resolve_options(options: &Options) -> ResolveOptions {
     let mut resolve_options = ResolveOptions::default();
     resolve_options.extensions = options.extensions.unwrap_or(sem::Extensions::ALL);
+    options
+        .forbidden_extensions
+        .iter()
+        .for_each(|extension| resolve_options.extensions.remove(extension));
+    resolve_options.enabled_extensions = options.enabled_extensions;
+    resolve_options.dialect = options.dialect;
+    resolve_options.diagnostics = options.diagnostics;
     resolve_options.implicit_lod = options.implicit_lod;
     resolve_options
 }

@@ -252,6 +252,7 @@ fn classify(text: &str, before: &[Token<'_>]) -> Kind {
         "+" | "-" => Kind::Binary(4),
         "*" | "/" | "%" => Kind::Binary(5),
         "true" | "false" => Kind::Operand,
+        _ if text.starts_with('"') => Kind::Operand,
         _ if is_keyword(text) => Kind::Keyword,
         _ if text.bytes().all(|byte| byte.is_ascii_punctuation()) => Kind::Punctuation,
         _ => Kind::Operand,

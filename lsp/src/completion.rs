@@ -6,7 +6,8 @@ use lsp_types::{CompletionItem, CompletionItemKind as Kind, CompletionParams, Co
 use smalt_lang::ast::VariableKind;
 use smalt_lang::{Span, comments};
 use smalt_resolver::sem::{
-    Access, Builtin, BuiltinValue, Extension, InterpolationKind, Sampling, TexelFormat, TypeId,
+    Access, Builtin, BuiltinTraits, BuiltinValue, Extension, InterpolationKind, Sampling,
+    TexelFormat, TypeId,
 };
 use smalt_resolver::{ADDRESS_SPACES, ATTRIBUTE_NAMES, TYPE_NAMES};
 
@@ -151,7 +152,8 @@ fn names(
         found.retain(|item| matches!(item.kind, Some(Kind::STRUCT | Kind::MODULE)));
     } else {
         let keywords = if scope.blocks.is_empty() { MODULE_KEYWORDS } else { FUNCTION_KEYWORDS };
-        found.extend(items(Builtin::ALL.iter().map(|builtin| builtin.name()), Kind::FUNCTION));
+        let builtins = Builtin::ALL.iter().filter(|builtin| !builtin.is(BuiltinTraits::NAMELESS));
+        found.extend(items(builtins.map(|builtin| builtin.name()), Kind::FUNCTION));
         found.extend(items(keywords.split(' '), Kind::KEYWORD));
     }
     found.extend(items(TYPE_NAMES.iter().copied(), Kind::STRUCT));

@@ -13,6 +13,7 @@ mod overrides;
 mod resolve;
 mod rules;
 pub mod sem;
+mod severities;
 mod wording;
 
 use analysis::Facts;
@@ -21,11 +22,12 @@ pub use fold::evaluate;
 pub use fold::with_valid_constants;
 pub use import::{Item, import};
 pub use inspection::{ADDRESS_SPACES, ATTRIBUTE_NAMES, Inspection, Mention, TYPE_NAMES};
-pub use options::{ImplicitLod, ResolveOptions};
+pub use options::{Dialect, ImplicitLod, ResolveOptions};
 pub use overrides::{OverrideValues, substitute_overrides};
 use resolve::{Findings, Input, Resolver};
 pub use rules::{check, check_with_binding_classes};
 use sem::{ConstId, Module, Span, Symbol};
+pub use severities::{Level, Rule, Severities};
 use smalt_lang::{Damage, Diagnostic, FileId, Files, Severity, limits};
 
 /// A valid shader.
@@ -108,7 +110,7 @@ fn walk(
 }
 
 fn analyse((mut found, facts): (Inspection, Facts), options: &ResolveOptions) -> Inspection {
-    analysis::run(&found.module, &facts, options, &mut found.diagnostics);
+    analysis::run(&mut found.module, &facts, options, &mut found.diagnostics);
     found.diagnostics = in_reading_order(found.diagnostics);
     found
 }

@@ -72,7 +72,10 @@ fn from_number(value: f64, ty: TypeId) -> Option<Literal> {
         Scalar::U32 => Literal::U32((value as i64).try_into().ok()?),
         Scalar::F32 => Literal::F32(value as f32),
         Scalar::F16 => Literal::F16(half::f16::from_f64(value)),
-        Scalar::AbstractInt | Scalar::AbstractFloat => return None,
+        Scalar::F64 => Literal::F64(value),
+        Scalar::I16 => Literal::I16((value as i64).try_into().ok()?),
+        Scalar::U16 => Literal::U16((value as i64).try_into().ok()?),
+        Scalar::AbstractInt | Scalar::AbstractFloat | Scalar::I64 | Scalar::U64 => return None,
     };
     (value.is_finite() && literal.to_f64().is_finite()).then_some(literal)
 }

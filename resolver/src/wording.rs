@@ -14,6 +14,8 @@ pub(crate) fn short_name(vector: TypeId) -> String {
         Some(Scalar::F32) => "f",
         Some(Scalar::F16) => "h",
         Some(Scalar::Bool | Scalar::AbstractInt | Scalar::AbstractFloat) | None => "",
+        // These have no short names.
+        Some(Scalar::I64 | Scalar::U64 | Scalar::F64 | Scalar::I16 | Scalar::U16) => "",
     };
     format!("vec{}{suffix}", vector.width().unwrap_or(1))
 }

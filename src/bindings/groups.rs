@@ -13,6 +13,8 @@ pub(super) struct Entry<'a> {
     pub name: &'a str,
     pub binding: u32,
     pub kind: ResourceKind,
+    /// Set for a binding array.
+    pub count: Option<u32>,
     /// Empty for a resource that nothing uses.
     pub stages: Vec<Stage>,
     /// For a sampler, whether every texture that it samples can be filtered.
@@ -79,7 +81,19 @@ fn add<'a, 'm>(
         unsupported(format!("the literal sampler `{name}` before it has a binding"))
             .with_help("set the option `literal_sampler_group`")
     })?;
-    let new = || Entry { name, binding: point.binding, kind, stages: Vec::new(), may_filter: true };
+    let no_count = || {
+        unsupported(format!("the binding array `{name}`, which has no count"))
+            .with_help("give it one in the shader, or with the option `bindings`")
+    };
+    let count = resource.array.map(|array| array.count.ok_or_else(no_count)).transpose()?;
+    let new = || Entry {
+        name,
+        binding: point.binding,
+        kind,
+        count,
+        stages: Vec::new(),
+        may_filter: true,
+    };
     let entry = entries.entry((point, name, &resource.ty)).or_insert_with(new);
     match (entry.kind, kind) {
         (ResourceKind::Buffer { min_size: known, .. }, ResourceKind::Buffer { min_size, .. })

@@ -169,6 +169,7 @@ fn literal(value: &Value) -> String {
         Value::Bool(value) => value.to_string(),
         Value::Int(value) if value.unsigned_abs() >= EXACT => format!("BigInt(\"{value}\")"),
         Value::Int(value) => value.to_string(),
+        Value::LargeInt(value) => format!("BigInt(\"{value}\")"),
         Value::Float(value) => format!("{value:?}"),
         Value::Parts(parts) => {
             format!("[{}]", parts.iter().map(literal).collect::<Vec<_>>().join(", "))
@@ -250,6 +251,9 @@ fn layout(entry: &Entry<'_>) -> Result<String> {
         Dimension::Buffer => Err(unsupported(format!("the texel buffer `{}`", entry.name))),
         _ => Ok(word(&dimension.name().replace('_', "-"))),
     };
+    if entry.count.is_some() {
+        return Err(unsupported(format!("the binding array `{}` for WebGPU", entry.name)));
+    }
     Ok(match entry.kind {
         ResourceKind::Buffer { buffer, min_size } => {
             let ty = word(match buffer {
@@ -290,6 +294,12 @@ fn layout(entry: &Entry<'_>) -> Result<String> {
             )
         }
         ResourceKind::ExternalTexture => "externalTexture: {}".to_owned(),
+        ResourceKind::AccelerationStructure { .. } => {
+            return Err(unsupported(format!(
+                "the acceleration structure `{}` for WebGPU",
+                entry.name
+            )));
+        }
     })
 }
 

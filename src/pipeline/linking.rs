@@ -21,8 +21,12 @@ pub(super) fn check_attributes(vertex: Entry, state: &State) -> Result<(), Diagn
     }
     for (name, ty, io) in inputs(vertex.module, vertex.function) {
         let Some(location) = io.location else { continue };
-        let scalar =
-            ty.scalar().map(|scalar| if scalar == Scalar::F16 { Scalar::F32 } else { scalar });
+        let scalar = ty.scalar().map(|scalar| match scalar {
+            Scalar::F16 => Scalar::F32,
+            Scalar::I16 => Scalar::I32,
+            Scalar::U16 => Scalar::U32,
+            _ => scalar,
+        });
         let problem = match formats.get(&location) {
             None => "the pipeline has no attribute there".to_owned(),
             Some(format) if Some(format.scalar()) != scalar => {
@@ -46,6 +50,7 @@ pub(super) fn check_varyings(vertex: Entry, fragment: Entry) -> Result<(), Diagn
         .collect();
     for (name, ty, io) in inputs(fragment.module, fragment.function) {
         let Some(location) = io.location else { continue };
+        let ty = fragment.module.types.part(ty, 0).filter(|_| io.is_per_vertex()).unwrap_or(ty);
         let problem = match written.get(&location) {
             None => "the vertex shader writes nothing there".to_owned(),
             // A scalar or vector has the same id in every module.
@@ -54,7 +59,9 @@ pub(super) fn check_varyings(vertex: Entry, fragment: Entry) -> Result<(), Diagn
                 fragment.module.type_name(ty),
                 vertex.module.type_name(given)
             ),
-            Some(&(_, given)) if interpolation(given) != interpolation(io) => {
+            Some(&(_, given))
+                if !io.is_per_vertex() && interpolation(given) != interpolation(io) =>
+            {
                 "the vertex shader gives it another `@interpolate`".to_owned()
             }
             Some(_) => continue,

@@ -28,8 +28,10 @@ pub struct Constant {
 pub enum Value {
     /// A `bool`.
     Bool(bool),
-    /// An integer of any type.
+    /// An integer of any type that `i64` can hold.
     Int(i64),
+    /// A `u64` that it cannot.
+    LargeInt(u64),
     /// A float of any type.
     Float(f64),
     /// The components, columns, elements or members, in order.
@@ -59,6 +61,7 @@ fn value(module: &sem::Module, ty: TypeId, id: Option<ConstId>, room: &mut usize
         let literal = id.and_then(|id| module.constants.literal(id));
         return Some(match literal.unwrap_or(Literal::small(ty.scalar()?, 0)) {
             Literal::Bool(value) => Value::Bool(value),
+            Literal::U64(value) if i64::try_from(value).is_err() => Value::LargeInt(value),
             number => number.as_integer().map_or(Value::Float(number.to_f64()), Value::Int),
         });
     }

@@ -7,12 +7,13 @@ use smalt_resolver::sem::{
 };
 use smalt_transforms::{Budget, Result};
 
+use super::native::NativeUses;
 use super::sampling::Pairs;
 use super::usage::Usage;
 use super::views::Views;
 use super::{
-    EntryPoint, Override, Reflection, Resource, ResourceKind, SamplerPair, Shape, Stage, cost,
-    describe_constants, layouts, stage_io,
+    BindingArray, EntryPoint, Override, Reflection, Resource, ResourceKind, SamplerPair, Shape,
+    Stage, cost, describe_constants, layouts, stage_io,
 };
 
 /// Describes a module as it is declared, with its `const` declarations.
@@ -42,6 +43,7 @@ pub(super) fn describe(
         amend,
         usage: Usage::new(module, &functions),
         views: Views::new(module, &functions),
+        native: NativeUses::new(module, &functions),
         pairs: Pairs::new(module, &functions, &mut budget)?,
         budget,
         is_used: vec![false; module.globals.bound()],
@@ -78,6 +80,7 @@ struct Describer<'a> {
     amend: &'a dyn Fn(GlobalId, &mut Resource),
     usage: Usage<'a>,
     views: Views,
+    native: NativeUses,
     pairs: Pairs<'a>,
     budget: Budget,
     /// For each variable, whether an entry point that has been described uses it.
@@ -109,6 +112,9 @@ impl Describer<'_> {
             builtin_outputs: Vec::new(),
             clip_distances: 0,
             depth_mode: None,
+            early_depth_test: attributes.early_depth_test,
+            native_features: self.native.features(id),
+            subgroup_matrices: self.native.matrices(id),
             resources: self.resources(id, &globals, &pairs)?,
             sampler_pairs: self.sampler_pairs(&pairs)?,
             overrides: self.override_names(&overrides)?,
@@ -160,11 +166,13 @@ impl Describer<'_> {
             return Ok(None);
         };
         let name = module.names[global.name].to_owned();
-        let ty = module.type_name(global.ty).to_string();
+        let ty = module.type_name(global.declared_type()).to_string();
+        let array =
+            global.array.map(|array| BindingArray { count: module.types.part_count(array) });
         self.budget.spend(cost::RESOURCE + cost::of_text(&name) + cost::of_text(&ty))?;
         let (binding, shape) = (global.binding, Shape::of(module, global.ty, &mut self.budget)?);
         let mut resource =
-            Resource { name, binding, declared: binding, role: None, ty, shape, kind };
+            Resource { name, binding, declared: binding, role: None, ty, array, shape, kind };
         (self.amend)(id, &mut resource);
         Ok(Some(resource))
     }

@@ -32,7 +32,7 @@ pub(super) fn immediates(
             let (count, stride) = (count.fixed().unwrap_or(0), types.stride_of(element));
             pending.extend((0..count).map(|index| (element, offset + index * stride)));
         } else {
-            slots.push(offset / 4);
+            slots.extend(offset / 4..(offset + types.size_of(ty)).div_ceil(4));
         }
     }
     keep_distinct(&mut slots);

@@ -8,6 +8,7 @@ mod constants;
 mod cost;
 mod describe;
 mod layouts;
+mod native;
 mod origins;
 mod resource;
 mod sampling;
@@ -21,11 +22,11 @@ mod views;
 pub(crate) use constants::describe_constants;
 pub use constants::{Constant, Value};
 pub(crate) use describe::describe_declared;
-pub use resource::{BufferKind, Resource, ResourceKind, Role, SampleType};
+pub use resource::{BindingArray, BufferKind, Resource, ResourceKind, Role, SampleType};
 pub use shape::Shape;
 pub use smalt_resolver::sem::{
-    Access, BuiltinValue, DepthMode, Dimension, InterpolationKind, SamplerState, Sampling, Scalar,
-    Stage, TexelFormat,
+    Access, BuiltinValue, DepthMode, Dimension, EarlyDepthTest, InterpolationKind, MatrixElement,
+    MatrixRole, NativeFeature, SamplerState, Sampling, Scalar, Stage, SubgroupMatrix, TexelFormat,
 };
 pub(crate) use translated::Description;
 
@@ -132,6 +133,15 @@ pub struct EntryPoint {
     pub clip_distances: u32,
     /// What it promises about `frag_depth`.
     pub depth_mode: Option<DepthMode>,
+    /// `@early_depth_test`
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub early_depth_test: Option<EarlyDepthTest>,
+    /// What it uses beyond standard WGSL.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub native_features: Vec<NativeFeature>,
+    /// The kinds of subgroup matrix that it uses, each of which the device must have.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub subgroup_matrices: Vec<SubgroupMatrix>,
     /// The resources, in order of group and binding.
     pub resources: Vec<Resource>,
     /// Which textures it samples with which samplers.

@@ -1,6 +1,8 @@
 //! Which variable or parameter a texture, a sampler or a pointer to a whole variable stands for.
 
-use smalt_resolver::sem::{ExprId, ExprKind, Exprs, Function, GlobalId, Stmt, index_of};
+use smalt_resolver::sem::{
+    AddressSpace, ExprId, ExprKind, Exprs, Function, GlobalId, Stmt, index_of,
+};
 
 #[derive(Clone, Copy)]
 pub(super) enum Origin {
@@ -34,6 +36,12 @@ impl<'a> Origins<'a> {
         match self.exprs[expr].kind {
             ExprKind::Global(global) => Some(Origin::Global(global)),
             ExprKind::Local(local) => self.of_local[index_of(local)],
+            // Every resource of a binding array counts as the array.
+            ExprKind::Index { base, .. }
+                if self.exprs.ty(base).space() == Some(AddressSpace::Handle) =>
+            {
+                self.of(base)
+            }
             ExprKind::Load(inner) | ExprKind::AddressOf(inner) | ExprKind::Deref(inner) => {
                 self.of(inner)
             }

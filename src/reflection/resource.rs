@@ -25,12 +25,24 @@ pub struct Resource {
     /// Its type, as WGSL spells it.
     #[cfg_attr(feature = "serde", serde(rename = "type"))]
     pub ty: String,
+    /// Set for a binding array. The other fields, but for its type, then describe each resource.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub array: Option<BindingArray>,
     /// What a buffer holds.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
     pub shape: Option<Shape>,
     /// What its layout entry must say.
     #[cfg_attr(feature = "serde", serde(flatten))]
     pub kind: ResourceKind,
+}
+
+/// What makes a [`Resource`] a binding array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct BindingArray {
+    /// How many resources it has, unless the pipeline's layout decides.
+    pub count: Option<u32>,
 }
 
 /// One of the three resources that an external texture becomes.
@@ -93,6 +105,12 @@ pub enum ResourceKind {
     },
     /// A `texture_external`, before translation.
     ExternalTexture,
+    /// An `acceleration_structure`.
+    #[non_exhaustive]
+    AccelerationStructure {
+        /// Whether a hit in it must be able to give its triangle's corners.
+        vertex_return: bool,
+    },
 }
 
 /// WebGPU's `GPUBufferBindingType`.
@@ -142,6 +160,9 @@ impl ResourceKind {
                 Self::Sampler { comparison, state: global.sampler_state }
             }
             (_, Type::Texture(texture)) => Self::of_texture(texture, is_sampled),
+            (_, Type::AccelerationStructure { vertex_return }) => {
+                Self::AccelerationStructure { vertex_return }
+            }
             _ => return None,
         })
     }
@@ -151,7 +172,7 @@ impl ResourceKind {
         let sample_type = match texture.scalar() {
             _ if texture.is_depth() => SampleType::Depth,
             Scalar::I32 => SampleType::Sint,
-            Scalar::U32 => SampleType::Uint,
+            Scalar::U32 | Scalar::U64 => SampleType::Uint,
             _ if is_sampled => SampleType::Float,
             _ => SampleType::UnfilterableFloat,
         };

@@ -93,12 +93,13 @@ fn varying(module: &sem::Module, leaf: &Leaf) -> Option<Varying> {
     let interpolation = leaf.io.interpolation;
     let kind = interpolation.map_or(InterpolationKind::Perspective, |given| given.kind);
     let usual = if kind == InterpolationKind::Flat { Sampling::First } else { Sampling::Center };
+    let ty = if leaf.io.is_per_vertex() { module.types.part(leaf.ty, 0)? } else { leaf.ty };
     Some(Varying {
         location: leaf.io.location?,
         name: leaf.name.map(|name| module.names[name].to_owned()),
         blend_src: leaf.io.blend_src,
-        scalar: leaf.ty.scalar()?,
-        components: leaf.ty.width()?,
+        scalar: ty.scalar()?,
+        components: ty.width()?,
         interpolation: kind,
         sampling: interpolation.and_then(|given| given.sampling).unwrap_or(usual),
         replaces: None,

@@ -92,7 +92,16 @@ const CATALOG: &[NamedTransform] = &[
     named("guard_division", "Guard integer division against zero and overflow", |module| {
         GuardDivision::default().apply(module)
     }),
-    named("mask_shifts", "Take shift counts modulo 32", |module| MaskShifts.apply(module)),
+    named("check_ray_queries", "Skip calls that misuse a ray query", |module| {
+        CheckRayQueries.apply(module)
+    }),
+    named("split_bit_functions", "Count the bits of 16-bit and 64-bit integers in 32", |module| {
+        SplitBitFunctions.apply(module)
+    }),
+    named("supply_double_functions", "Work out functions of f64 by arithmetic", |module| {
+        SupplyDoubleFunctions.apply(module)
+    }),
+    named("mask_shifts", "Take shift counts modulo the width", |module| MaskShifts.apply(module)),
     named("clamp_conversions", "Clamp floats before they become integers", |module| {
         ClampConversions.apply(module)
     }),

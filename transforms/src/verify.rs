@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use crate::sem::{
     BlockId, Builtin, BuiltinTraits, Count, Expr, ExprId, ExprKind, Exprs, Function, LocalId,
-    LocalKind, Loop, Module, Reachable, Selector, Span, Stmt, StmtId, Traits, Type, TypeId, Uses,
-    binary_type, index_of, unary_type,
+    LocalKind, Loop, Module, Reachable, Scalar, Selector, Span, Stmt, StmtId, Traits, Type, TypeId,
+    Uses, binary_type, index_of, unary_type,
 };
 use crate::{Diagnostic, Result};
 
@@ -222,6 +222,9 @@ impl<'a> Verifier<'a> {
         });
         require(is_summarised, "a search would miss an expression", span)?;
         require(!module.types.has(ty, Traits::HAS_ABSTRACT), "a type is abstract", span)?;
+        let is_native = ty.scalar().is_some_and(Scalar::is_native)
+            || matches!(kind, ExprKind::Builtin { builtin, .. } if builtin.is(BuiltinTraits::NATIVE));
+        require(module.may_be_native || !is_native, "`may_be_native` has not been set", span)?;
         let reference = |id: ExprId| Some(exprs.ty(id)).filter(|ty| ty.is_reference());
         let pointer = |id: ExprId| Some(exprs.ty(id)).filter(|ty| ty.is_pointer());
         let (expected, otherwise) = match kind {

@@ -16,6 +16,8 @@ mod layout;
 #[cfg(feature = "msl")]
 pub mod msl;
 mod names;
+#[cfg(any(feature = "spirv", feature = "hlsl", feature = "msl", feature = "glsl"))]
+mod native;
 pub mod options;
 mod prepare;
 pub mod requirements;

@@ -9,8 +9,8 @@ use smalt_transforms::sem::{AddressSpace, Extension, FunctionId, Module};
 use smalt_transforms::{
     BindLiteralSamplers, BuiltinsToVaryings, ConvertedBuiltin, DeferOverrides, DeferredOverride,
     Diagnostic, ExpandExternalTextures, ExternalTexturePlanes, FlipY, Observer, Pipeline,
-    RemapBindings, RemoveUnused, RenameEntryPoint, Result, SampleLevelZero, SubstituteOverrides,
-    Transform,
+    RemapBindings, RemoveUnused, RenameEntryPoint, Result, SampleLevelZero, ShareBindingIndices,
+    SubstituteOverrides, Transform,
 };
 
 use crate::layout::Occupied;
@@ -138,6 +138,9 @@ pub fn prepare<'a>(
     let deferred = defer.map(|defer| pipeline.run(&defer)).transpose()?;
     if is_lowered || overrides.is_some() || options.wgsl.safety {
         pipeline.run(&SubstituteOverrides { values })?;
+    }
+    if (is_lowered || literal_samplers.is_some()) && pipeline.module().has_binding_arrays() {
+        pipeline.run(&ShareBindingIndices)?;
     }
     if pipeline.module().implicit_lod == ImplicitLod::LevelZero {
         pipeline.run(&SampleLevelZero)?;

@@ -2,10 +2,11 @@
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use smalt_lang::Diagnostic;
+use smalt_lang::{Diagnostic, Severity, limits};
 
 use super::Analysis;
 use super::facts::{MemoryAccess, PointerArgument, RootIdentifier};
+use crate::Rule;
 use crate::sem::*;
 
 /// One read and one write of some memory, if there are any.
@@ -115,6 +116,7 @@ impl Analysis<'_> {
     }
 
     fn check_pairs(&mut self, arguments: &[PointerArgument], touches: &RootTouches) {
+        let mut is_reported = false;
         // Only an argument whose variable has come before can conflict.
         let mut seen = FxHashSet::with_capacity_and_hasher(arguments.len(), FxBuildHasher);
         for (index, second) in
@@ -123,14 +125,15 @@ impl Analysis<'_> {
             for first in arguments[..index].iter().filter(|first| first.root == second.root) {
                 let accesses = [first, second].map(|argument| self.through(argument, touches));
                 if accesses[0].conflicts_with(accesses[1]) {
+                    self.note_alias(second);
                     let message = "this pointer and another argument point into the same variable";
                     let error = Diagnostic::error(second.span, message)
                         .with_note(first.span, "the other argument");
-                    return self.report_alias(
-                        error,
-                        accesses,
-                        ["through the first", "through the second"],
-                    );
+                    if !std::mem::replace(&mut is_reported, true) {
+                        let ways = ["through the first", "through the second"];
+                        self.report_alias(error, accesses, ways);
+                    }
+                    break;
                 }
             }
         }
@@ -168,7 +171,8 @@ impl Analysis<'_> {
         else {
             return;
         };
-        if self.has_given_up() {
+        self.note_alias(argument);
+        if !self.wants_report() {
             return;
         }
         let mut function = argument.callee;
@@ -192,14 +196,31 @@ impl Analysis<'_> {
         self.report_alias(error, [through, by_name], ["through the pointer", "by name"]);
     }
 
+    /// Some targets pass the function's and the invocation's own memory by copy, in and out.
+    fn note_alias(&mut self, argument: &PointerArgument) {
+        let callee = &self.module.functions[argument.callee];
+        let space = callee.locals[callee.params[argument.position].local].ty.space();
+        if matches!(space, Some(AddressSpace::Function | AddressSpace::Private)) {
+            self.aliased_calls.push((argument.callee, argument.span));
+        }
+    }
+
+    fn wants_report(&self) -> bool {
+        match self.options.severity(Rule::AliasedPointers) {
+            Some(Severity::Error) => !self.has_given_up(),
+            Some(_) => self.diagnostics.len() < limits::MESSAGES / 2,
+            None => false,
+        }
+    }
+
     fn report_alias(&mut self, mut error: Diagnostic, accesses: [Touches; 2], ways: [&str; 2]) {
         for (touched, way) in accesses.into_iter().zip(ways) {
             if let Some((span, verb)) = touched.any() {
                 error = error.with_note(span, format!("it is {verb} {way} here"));
             }
         }
-        if !self.has_given_up() {
-            self.diagnostics.push(error);
+        if self.wants_report() {
+            self.diagnostics.extend(self.options.grade(Rule::AliasedPointers, error));
         }
     }
 }

@@ -15,9 +15,8 @@ pub(crate) use behavior::Behavior;
 pub(crate) use facts::{Facts, PointerArgument};
 pub(crate) use post_order::post_order;
 
-use crate::ResolveOptions;
-use crate::rules;
-use crate::sem::{FunctionId, Module};
+use crate::sem::{FunctionId, Module, Span};
+use crate::{ResolveOptions, Rule, rules};
 
 /// The most steps of a chain, such as one of calls, that a message shows.
 pub(crate) const MOST_NOTES: usize = 12;
@@ -29,10 +28,12 @@ struct Analysis<'a> {
     /// Every function, after those that it calls.
     order: Vec<FunctionId>,
     diagnostics: &'a mut Vec<Diagnostic>,
+    /// For [`Module::aliased_calls`].
+    aliased_calls: Vec<(FunctionId, Span)>,
 }
 
 pub(crate) fn run(
-    module: &Module,
+    module: &mut Module,
     facts: &Facts,
     options: &ResolveOptions,
     diagnostics: &mut Vec<Diagnostic>,
@@ -43,9 +44,17 @@ pub(crate) fn run(
     let Some(order) = rules::check_functions(module, &facts.footprints, &|_| 0, diagnostics) else {
         return;
     };
-    let mut analysis = Analysis { module, facts, options, order, diagnostics };
+    if module.allows_vertex_writes {
+        let warnings = rules::vertex_writes(module, &facts.footprints, &order);
+        let graded = warnings.filter_map(|write| options.grade(Rule::VertexWrites, write));
+        diagnostics.extend(graded.take(limits::MESSAGES / 2));
+    }
+    let aliased_calls = Vec::new();
+    let mut analysis = Analysis { module, facts, options, order, diagnostics, aliased_calls };
     analysis.check_aliases();
     analysis.check_uniformity();
+    module.aliased_calls = analysis.aliased_calls;
+    module.aliased_calls.sort_unstable();
 }
 
 /// Whether there are so many errors that no more would be shown.

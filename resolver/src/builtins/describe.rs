@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::pattern::{Class, Overload, Pattern};
 use super::{Builtin, BuiltinTraits};
-use crate::sem::{Dimension, Module, Texture, TypeId};
+use crate::sem::{Dimension, Module, Scalar, Texture, TypeId};
 use crate::wording::one_of;
 
 const MOST_CANDIDATES: usize = 3;
@@ -70,7 +70,14 @@ impl Description<'_> {
         }
         text.push('`');
 
-        let scalars = one_of(overload.scalars.iter().filter(|scalar| !scalar.is_abstract()));
+        // A standard shader's author has no use for the others.
+        let is_native = |scalar: Scalar| {
+            scalar.is_native() || (scalar.is_float() && builtin.is(BuiltinTraits::ATOMIC))
+        };
+        let is_shown = |&&scalar: &&Scalar| {
+            !scalar.is_abstract() && (self.module.may_be_native || !is_native(scalar))
+        };
+        let scalars = one_of(overload.scalars.iter().filter(is_shown));
         if overload.mentions(Pattern::AnyT) {
             _ = write!(text, ", where `V` is `T` or `vecN<T>`, and `T` is {scalars}");
         } else if !overload.scalars.is_empty() {
@@ -100,6 +107,8 @@ impl Description<'_> {
             }
             Texel if self.texture.is_some_and(Texture::is_depth) => "f32",
             Texel | Channels => return vector(Some(4), channel),
+            Channel => channel,
+            Spelt(text) => text,
             OneT | Pointee => "T",
             AnyT => "V",
             VecT => "vecN<T>",
@@ -152,6 +161,8 @@ fn texture_names(classes: &[Class], dimensions: &[Dimension]) -> String {
         Class::Readable => format!("texture_storage_{shape}<F, read | read_write>"),
         Class::Writable => format!("texture_storage_{shape}<F, write | read_write>"),
         Class::External => "texture_external".to_owned(),
+        Class::Atomic32 => format!("texture_storage_{shape}<r32uint | r32sint, atomic>"),
+        Class::Atomic => format!("texture_storage_{shape}<r32uint | r32sint | r64uint, atomic>"),
     };
     classes.iter().map(name).collect::<Vec<_>>().join(" | ")
 }

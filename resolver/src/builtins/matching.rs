@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::Builtin;
 use super::pattern::{Overload, Pattern};
+use super::{Builtin, BuiltinTraits};
 use crate::sem::{
     Access, AddressSpace, Count, Module, Predeclared, Scalar, Texture, Traits, Type, TypeId, Types,
     can_bitcast,
@@ -12,8 +12,8 @@ use crate::sem::{
 /// The types of the overload that a call picked.
 #[derive(Clone, Debug)]
 pub struct Signature {
-    params: SmallVec<[TypeId; 8]>,
-    result: TypeId,
+    pub(super) params: SmallVec<[TypeId; 8]>,
+    pub(super) result: TypeId,
 }
 
 impl Signature {
@@ -51,6 +51,9 @@ impl Builtin {
     ) -> Option<Signature> {
         if self == Builtin::Bitcast {
             return bitcast_signature(template?, args);
+        }
+        if self.is(BuiltinTraits::NATIVE) && !self.is(BuiltinTraits::TEXTURE) {
+            return self.native_signature(module, template, args);
         }
         self.overloads().iter().filter(|overload| overload.params.len() == args.len()).find_map(
             |overload| {
@@ -115,8 +118,10 @@ impl Inferred {
                 self.bind_scalar(arg, pattern == MatT || columns == rows)
             }
             Exponent => self.bind_width(arg).and(require(arg.scalar()?.converts_to(Scalar::I32))),
-            Integer => require(arg.is_scalar() && arg.is_integer()),
-            Address => require(arg.is_integer() && arg.width() == Some(self.coordinates()?)),
+            Integer => require(arg.is_scalar() && arg.is_standard_integer()),
+            Address => {
+                require(arg.is_standard_integer() && arg.width() == Some(self.coordinates()?))
+            }
             Tex(classes, dimensions) => {
                 let texture = types.as_texture(arg)?;
                 self.texture = Some(texture);
@@ -231,6 +236,7 @@ impl Inferred {
             Offset => TypeId::vector(self.coordinates()?, Scalar::I32),
             Texel if self.texture?.is_depth() => TypeId::F32,
             Texel | Channels => TypeId::vector(4, self.texture?.scalar()),
+            Channel => TypeId::of(self.texture?.scalar()),
             Extent => TypeId::vector(self.texture?.dimension.extents(), Scalar::U32),
             _ => return None,
         })

@@ -3,6 +3,7 @@
 
 mod describe;
 mod matching;
+mod native;
 mod pattern;
 mod table;
 
@@ -37,6 +38,14 @@ bitflags! {
         const BUFFER = 1 << 9;
         /// It takes a type as a template argument.
         const TEMPLATED = 1 << 10;
+        /// It is not in standard WGSL.
+        const NATIVE = 1 << 11;
+        /// It takes a pointer to a ray query.
+        const RAY_QUERY = 1 << 12;
+        /// It makes or takes a subgroup matrix, so it needs a compute shader.
+        const SUBGROUP_MATRIX = 1 << 13;
+        /// WGSL spells it as an operator or a constructor, so a shader cannot call it by its name.
+        const NAMELESS = 1 << 14;
     }
 }
 
@@ -45,6 +54,12 @@ impl Builtin {
     #[inline]
     pub fn is(self, traits: BuiltinTraits) -> bool {
         self.traits().intersects(traits)
+    }
+
+    /// Whether it is `textureStore` or an atomic function on a texture.
+    #[inline]
+    pub fn writes_texel(self) -> bool {
+        self.traits().contains(BuiltinTraits::TEXTURE | BuiltinTraits::EFFECT)
     }
 
     /// Whether WGSL refuses a call of it as a statement.

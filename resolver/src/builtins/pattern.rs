@@ -1,6 +1,6 @@
 //! The words that the table of builtins is written in.
 
-use crate::sem::{Access, Dimension, Scalar, Texture, TextureClass, TypeId};
+use crate::sem::{Access, Dimension, Scalar, TexelFormat, Texture, TextureClass, TypeId};
 
 /// One way to call a builtin.
 #[derive(Debug)]
@@ -77,6 +77,11 @@ pub(crate) enum Pattern {
     Channels,
     /// The size of the texture.
     Extent,
+    /// One channel of the texture.
+    Channel,
+
+    /// A type that [`native`](super::native) works out, and how a description spells it.
+    Spelt(&'static str),
 }
 
 /// A family of texture types.
@@ -91,10 +96,15 @@ pub(crate) enum Class {
     Readable,
     Writable,
     External,
+    /// It has the access mode `atomic`, and 32 bits.
+    Atomic32,
+    /// It has the access mode `atomic`.
+    Atomic,
 }
 
 impl Class {
     pub fn contains(self, texture: Texture) -> bool {
+        use TexelFormat::{R32Sint, R32Uint, R64Uint};
         matches!(
             (self, texture.class),
             (Class::Sampled, TextureClass::Sampled(_))
@@ -103,8 +113,19 @@ impl Class {
                 | (Class::Depth, TextureClass::Depth)
                 | (Class::DepthMultisampled, TextureClass::DepthMultisampled)
                 | (Class::Storage, TextureClass::Storage(..))
-                | (Class::Readable, TextureClass::Storage(_, Access::Read | Access::ReadWrite))
-                | (Class::Writable, TextureClass::Storage(_, Access::Write | Access::ReadWrite))
+                | (
+                    Class::Readable,
+                    TextureClass::Storage(_, Access::Read | Access::ReadWrite | Access::Atomic)
+                )
+                | (
+                    Class::Writable,
+                    TextureClass::Storage(_, Access::Write | Access::ReadWrite | Access::Atomic)
+                )
+                | (Class::Atomic32, TextureClass::Storage(R32Uint | R32Sint, Access::Atomic))
+                | (
+                    Class::Atomic,
+                    TextureClass::Storage(R32Uint | R32Sint | R64Uint, Access::Atomic)
+                )
                 | (Class::External, TextureClass::External)
         )
     }

@@ -6,21 +6,28 @@ use super::pattern::Overload;
 use super::pattern::Pattern::{self, *};
 use crate::keywords::keywords;
 use crate::sem::Dimension::{self, *};
-use crate::sem::Scalar::{self, AbstractFloat, AbstractInt};
+use crate::sem::Scalar::{self, AbstractFloat, AbstractInt, F16, F64, I16, I64, U16, U64};
 use crate::sem::TypeId;
 
 // What `T` may be, in the order of the specification's conversion ranks.
 const NONE: &[Scalar] = &[];
 const BOOLEAN: &[Scalar] = &[Scalar::Bool];
-const INT32: &[Scalar] = &[Scalar::I32, Scalar::U32];
+const INTEGER: &[Scalar] = &[Scalar::I32, Scalar::U32, I64, U64, I16, U16];
+const ATOMIC_INTEGER: &[Scalar] = &[Scalar::I32, Scalar::U32, I64, U64];
+const ATOMIC_NUMBER: &[Scalar] = &[Scalar::I32, Scalar::U32, I64, U64, Scalar::F32];
 const FLOAT32: &[Scalar] = &[Scalar::F32];
-const FLOAT: &[Scalar] = &[AbstractFloat, Scalar::F32, Scalar::F16];
-const CONCRETE: &[Scalar] = &[Scalar::I32, Scalar::U32, Scalar::F32, Scalar::F16];
-const SIGNED: &[Scalar] = &[AbstractInt, Scalar::I32, AbstractFloat, Scalar::F32, Scalar::F16];
-const NUMBER: &[Scalar] =
-    &[AbstractInt, Scalar::I32, Scalar::U32, AbstractFloat, Scalar::F32, Scalar::F16];
-const SCALAR: &[Scalar] =
-    &[Scalar::Bool, AbstractInt, Scalar::I32, Scalar::U32, AbstractFloat, Scalar::F32, Scalar::F16];
+/// No API has the transcendental functions for `f64`.
+const NARROW_FLOAT: &[Scalar] = &[AbstractFloat, Scalar::F32, F16];
+const FLOAT: &[Scalar] = &[AbstractFloat, Scalar::F32, F16, F64];
+const CONCRETE: &[Scalar] = &[Scalar::I32, Scalar::U32, Scalar::F32, F16, I64, U64, F64, I16, U16];
+const SIGNED: &[Scalar] =
+    &[AbstractInt, Scalar::I32, AbstractFloat, Scalar::F32, F16, I64, F64, I16];
+const NUMBER: &[Scalar] = SCALAR.split_at(1).1;
+#[rustfmt::skip]
+const SCALAR: &[Scalar] = &[
+    Scalar::Bool, AbstractInt, Scalar::I32, Scalar::U32, AbstractFloat, Scalar::F32, F16,
+    I64, U64, F64, I16, U16,
+];
 
 const VOID: Pattern = Is(TypeId::VOID);
 const BOOL: Pattern = Is(TypeId::BOOL);
@@ -31,6 +38,15 @@ const VEC2F: Pattern = Is(TypeId::vector(2, Scalar::F32));
 const VEC4F: Pattern = Is(TypeId::vector(4, Scalar::F32));
 const VEC4I: Pattern = Is(TypeId::vector(4, Scalar::I32));
 const VEC4U: Pattern = Is(TypeId::vector(4, Scalar::U32));
+
+const QUERY: Pattern = Spelt("ptr<function, ray_query>");
+const VERTEX_QUERY: Pattern = Spelt("ptr<function, ray_query<vertex_return>>");
+const MAT: Pattern = Spelt("M");
+const ELEMENT: Pattern = Spelt("ptr<storage | workgroup, E>");
+const ELEMENTS: Pattern = Spelt("ptr<storage | workgroup, array<E>>");
+const LEFT: Pattern = Spelt("subgroup_matrix_left<T, K, M>");
+const RIGHT: Pattern = Spelt("subgroup_matrix_right<T, N, K>");
+const SUM: Pattern = Spelt("subgroup_matrix_result<U, N, M>");
 
 const ANY_CLASS: &[Class] = &[Sampled, Multisampled, Depth, DepthMultisampled, Storage, External];
 const MIPMAPPED: &[Class] = &[Sampled, Depth];
@@ -96,34 +112,34 @@ builtins! {
     Min = "min" [CONST] { NUMBER (e1: AnyT, e2: AnyT) -> AnyT; }
     Max = "max" [CONST] { NUMBER (e1: AnyT, e2: AnyT) -> AnyT; }
     Clamp = "clamp" [CONST] { NUMBER (e: AnyT, low: AnyT, high: AnyT) -> AnyT; }
-    Acos = "acos" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Acosh = "acosh" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Asin = "asin" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Asinh = "asinh" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Atan = "atan" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Atanh = "atanh" [CONST] { FLOAT (e: AnyT) -> AnyT; }
+    Acos = "acos" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
+    Acosh = "acosh" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
+    Asin = "asin" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
+    Asinh = "asinh" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
+    Atan = "atan" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
+    Atanh = "atanh" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
     Ceil = "ceil" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Cos = "cos" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Cosh = "cosh" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Degrees = "degrees" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Exp = "exp" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Exp2 = "exp2" [CONST] { FLOAT (e: AnyT) -> AnyT; }
+    Cos = "cos" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
+    Cosh = "cosh" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
+    Degrees = "degrees" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
+    Exp = "exp" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
+    Exp2 = "exp2" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
     Floor = "floor" [CONST] { FLOAT (e: AnyT) -> AnyT; }
     Fract = "fract" [CONST] { FLOAT (e: AnyT) -> AnyT; }
     InverseSqrt = "inverseSqrt" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Log = "log" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Log2 = "log2" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Radians = "radians" [CONST] { FLOAT (e: AnyT) -> AnyT; }
+    Log = "log" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
+    Log2 = "log2" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
+    Radians = "radians" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
     Round = "round" [CONST] { FLOAT (e: AnyT) -> AnyT; }
     Saturate = "saturate" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Sin = "sin" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Sinh = "sinh" [CONST] { FLOAT (e: AnyT) -> AnyT; }
+    Sin = "sin" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
+    Sinh = "sinh" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
     Sqrt = "sqrt" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Tan = "tan" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Tanh = "tanh" [CONST] { FLOAT (e: AnyT) -> AnyT; }
+    Tan = "tan" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
+    Tanh = "tanh" [CONST] { NARROW_FLOAT (e: AnyT) -> AnyT; }
     Trunc = "trunc" [CONST] { FLOAT (e: AnyT) -> AnyT; }
-    Atan2 = "atan2" [CONST] { FLOAT (y: AnyT, x: AnyT) -> AnyT; }
-    Pow = "pow" [CONST] { FLOAT (e1: AnyT, e2: AnyT) -> AnyT; }
+    Atan2 = "atan2" [CONST] { NARROW_FLOAT (y: AnyT, x: AnyT) -> AnyT; }
+    Pow = "pow" [CONST] { NARROW_FLOAT (e1: AnyT, e2: AnyT) -> AnyT; }
     Step = "step" [CONST] { FLOAT (edge: AnyT, x: AnyT) -> AnyT; }
     Smoothstep = "smoothstep" [CONST] { FLOAT (edge0: AnyT, edge1: AnyT, x: AnyT) -> AnyT; }
     Fma = "fma" [CONST] { FLOAT (e1: AnyT, e2: AnyT, e3: AnyT) -> AnyT; }
@@ -149,14 +165,14 @@ builtins! {
     Transpose = "transpose" [CONST] { FLOAT (e: MatT) -> Transposed; }
 
     // Bits
-    CountLeadingZeros = "countLeadingZeros" [CONST] { INT32 (e: AnyT) -> AnyT; }
-    CountOneBits = "countOneBits" [CONST] { INT32 (e: AnyT) -> AnyT; }
-    CountTrailingZeros = "countTrailingZeros" [CONST] { INT32 (e: AnyT) -> AnyT; }
-    FirstLeadingBit = "firstLeadingBit" [CONST] { INT32 (e: AnyT) -> AnyT; }
-    FirstTrailingBit = "firstTrailingBit" [CONST] { INT32 (e: AnyT) -> AnyT; }
-    ReverseBits = "reverseBits" [CONST] { INT32 (e: AnyT) -> AnyT; }
-    ExtractBits = "extractBits" [CONST] { INT32 (e: AnyT, offset: U32, count: U32) -> AnyT; }
-    InsertBits = "insertBits" [CONST] { INT32 (e: AnyT, newbits: AnyT, offset: U32, count: U32) -> AnyT; }
+    CountLeadingZeros = "countLeadingZeros" [CONST] { INTEGER (e: AnyT) -> AnyT; }
+    CountOneBits = "countOneBits" [CONST] { INTEGER (e: AnyT) -> AnyT; }
+    CountTrailingZeros = "countTrailingZeros" [CONST] { INTEGER (e: AnyT) -> AnyT; }
+    FirstLeadingBit = "firstLeadingBit" [CONST] { INTEGER (e: AnyT) -> AnyT; }
+    FirstTrailingBit = "firstTrailingBit" [CONST] { INTEGER (e: AnyT) -> AnyT; }
+    ReverseBits = "reverseBits" [CONST] { INTEGER (e: AnyT) -> AnyT; }
+    ExtractBits = "extractBits" [CONST] { INTEGER (e: AnyT, offset: U32, count: U32) -> AnyT; }
+    InsertBits = "insertBits" [CONST] { INTEGER (e: AnyT, newbits: AnyT, offset: U32, count: U32) -> AnyT; }
 
     // Packing
     Pack4x8snorm = "pack4x8snorm" [CONST] { NONE (e: VEC4F) -> U32; }
@@ -267,17 +283,17 @@ builtins! {
     }
 
     // Atomics
-    AtomicLoad = "atomicLoad" [ATOMIC EFFECT] { INT32 (atomic_ptr: AtomicPointer) -> OneT; }
-    AtomicStore = "atomicStore" [ATOMIC EFFECT] { INT32 (atomic_ptr: AtomicPointer, v: OneT) -> VOID; }
-    AtomicAdd = "atomicAdd" [ATOMIC EFFECT] { INT32 (atomic_ptr: AtomicPointer, v: OneT) -> OneT; }
-    AtomicSub = "atomicSub" [ATOMIC EFFECT] { INT32 (atomic_ptr: AtomicPointer, v: OneT) -> OneT; }
-    AtomicMax = "atomicMax" [ATOMIC EFFECT] { INT32 (atomic_ptr: AtomicPointer, v: OneT) -> OneT; }
-    AtomicMin = "atomicMin" [ATOMIC EFFECT] { INT32 (atomic_ptr: AtomicPointer, v: OneT) -> OneT; }
-    AtomicAnd = "atomicAnd" [ATOMIC EFFECT] { INT32 (atomic_ptr: AtomicPointer, v: OneT) -> OneT; }
-    AtomicOr = "atomicOr" [ATOMIC EFFECT] { INT32 (atomic_ptr: AtomicPointer, v: OneT) -> OneT; }
-    AtomicXor = "atomicXor" [ATOMIC EFFECT] { INT32 (atomic_ptr: AtomicPointer, v: OneT) -> OneT; }
-    AtomicExchange = "atomicExchange" [ATOMIC EFFECT] { INT32 (atomic_ptr: AtomicPointer, v: OneT) -> OneT; }
-    AtomicCompareExchangeWeak = "atomicCompareExchangeWeak" [ATOMIC EFFECT] { INT32 (atomic_ptr: AtomicPointer, cmp: OneT, v: OneT) -> ExchangeResult; }
+    AtomicLoad = "atomicLoad" [ATOMIC EFFECT] { ATOMIC_NUMBER (atomic_ptr: AtomicPointer) -> OneT; }
+    AtomicStore = "atomicStore" [ATOMIC EFFECT] { ATOMIC_NUMBER (atomic_ptr: AtomicPointer, v: OneT) -> VOID; }
+    AtomicAdd = "atomicAdd" [ATOMIC EFFECT] { ATOMIC_NUMBER (atomic_ptr: AtomicPointer, v: OneT) -> OneT; }
+    AtomicSub = "atomicSub" [ATOMIC EFFECT] { ATOMIC_NUMBER (atomic_ptr: AtomicPointer, v: OneT) -> OneT; }
+    AtomicMax = "atomicMax" [ATOMIC EFFECT] { ATOMIC_INTEGER (atomic_ptr: AtomicPointer, v: OneT) -> OneT; }
+    AtomicMin = "atomicMin" [ATOMIC EFFECT] { ATOMIC_INTEGER (atomic_ptr: AtomicPointer, v: OneT) -> OneT; }
+    AtomicAnd = "atomicAnd" [ATOMIC EFFECT] { ATOMIC_INTEGER (atomic_ptr: AtomicPointer, v: OneT) -> OneT; }
+    AtomicOr = "atomicOr" [ATOMIC EFFECT] { ATOMIC_INTEGER (atomic_ptr: AtomicPointer, v: OneT) -> OneT; }
+    AtomicXor = "atomicXor" [ATOMIC EFFECT] { ATOMIC_INTEGER (atomic_ptr: AtomicPointer, v: OneT) -> OneT; }
+    AtomicExchange = "atomicExchange" [ATOMIC EFFECT] { ATOMIC_NUMBER (atomic_ptr: AtomicPointer, v: OneT) -> OneT; }
+    AtomicCompareExchangeWeak = "atomicCompareExchangeWeak" [ATOMIC EFFECT] { ATOMIC_INTEGER (atomic_ptr: AtomicPointer, cmp: OneT, v: OneT) -> ExchangeResult; }
 
     // Synchronisation
     StorageBarrier = "storageBarrier" [BARRIER EFFECT] { NONE () -> VOID; }
@@ -291,9 +307,9 @@ builtins! {
     SubgroupMax = "subgroupMax" [SUBGROUP SUBGROUP_UNIFORM] { CONCRETE (e: AnyT) -> AnyT; }
     SubgroupMin = "subgroupMin" [SUBGROUP SUBGROUP_UNIFORM] { CONCRETE (e: AnyT) -> AnyT; }
     SubgroupBroadcastFirst = "subgroupBroadcastFirst" [SUBGROUP SUBGROUP_UNIFORM] { CONCRETE (e: AnyT) -> AnyT; }
-    SubgroupAnd = "subgroupAnd" [SUBGROUP SUBGROUP_UNIFORM] { INT32 (e: AnyT) -> AnyT; }
-    SubgroupOr = "subgroupOr" [SUBGROUP SUBGROUP_UNIFORM] { INT32 (e: AnyT) -> AnyT; }
-    SubgroupXor = "subgroupXor" [SUBGROUP SUBGROUP_UNIFORM] { INT32 (e: AnyT) -> AnyT; }
+    SubgroupAnd = "subgroupAnd" [SUBGROUP SUBGROUP_UNIFORM] { INTEGER (e: AnyT) -> AnyT; }
+    SubgroupOr = "subgroupOr" [SUBGROUP SUBGROUP_UNIFORM] { INTEGER (e: AnyT) -> AnyT; }
+    SubgroupXor = "subgroupXor" [SUBGROUP SUBGROUP_UNIFORM] { INTEGER (e: AnyT) -> AnyT; }
     SubgroupAll = "subgroupAll" [SUBGROUP SUBGROUP_UNIFORM] { NONE (e: BOOL) -> BOOL; }
     SubgroupAny = "subgroupAny" [SUBGROUP SUBGROUP_UNIFORM] { NONE (e: BOOL) -> BOOL; }
     SubgroupBallot = "subgroupBallot" [SUBGROUP SUBGROUP_UNIFORM] { NONE (pred: BOOL) -> VEC4U; }
@@ -316,4 +332,70 @@ builtins! {
     BufferView = "bufferView" [BUFFER TEMPLATED] { NONE (p: BufferPointer, offset: Integer) -> TemplatePointer; }
     BufferArrayView = "bufferArrayView" [BUFFER TEMPLATED] { NONE (p: BufferPointer, offset: Integer, size: Integer) -> TemplatePointer; }
     BufferLength = "bufferLength" [BUFFER] { NONE (p: BufferPointer) -> U32; }
+
+    // Atomics on textures
+    TextureAtomicAdd = "textureAtomicAdd" [NATIVE TEXTURE EFFECT] {
+        NONE (t: Tex(&[Atomic32], &[D1, D2, D3]), coords: Address, value: Channel) -> VOID;
+        NONE (t: Tex(&[Atomic32], &[D2Array]), coords: Address, array_index: Integer, value: Channel) -> VOID;
+    }
+    TextureAtomicAnd = "textureAtomicAnd" [NATIVE TEXTURE EFFECT] {
+        NONE (t: Tex(&[Atomic32], &[D1, D2, D3]), coords: Address, value: Channel) -> VOID;
+        NONE (t: Tex(&[Atomic32], &[D2Array]), coords: Address, array_index: Integer, value: Channel) -> VOID;
+    }
+    TextureAtomicOr = "textureAtomicOr" [NATIVE TEXTURE EFFECT] {
+        NONE (t: Tex(&[Atomic32], &[D1, D2, D3]), coords: Address, value: Channel) -> VOID;
+        NONE (t: Tex(&[Atomic32], &[D2Array]), coords: Address, array_index: Integer, value: Channel) -> VOID;
+    }
+    TextureAtomicXor = "textureAtomicXor" [NATIVE TEXTURE EFFECT] {
+        NONE (t: Tex(&[Atomic32], &[D1, D2, D3]), coords: Address, value: Channel) -> VOID;
+        NONE (t: Tex(&[Atomic32], &[D2Array]), coords: Address, array_index: Integer, value: Channel) -> VOID;
+    }
+    TextureAtomicMin = "textureAtomicMin" [NATIVE TEXTURE EFFECT] {
+        NONE (t: Tex(&[Atomic], &[D1, D2, D3]), coords: Address, value: Channel) -> VOID;
+        NONE (t: Tex(&[Atomic], &[D2Array]), coords: Address, array_index: Integer, value: Channel) -> VOID;
+    }
+    TextureAtomicMax = "textureAtomicMax" [NATIVE TEXTURE EFFECT] {
+        NONE (t: Tex(&[Atomic], &[D1, D2, D3]), coords: Address, value: Channel) -> VOID;
+        NONE (t: Tex(&[Atomic], &[D2Array]), coords: Address, array_index: Integer, value: Channel) -> VOID;
+    }
+
+    // The signatures of the rest are in `native.rs`, and these rows only describe them.
+    SubgroupBarrier = "subgroupBarrier" [NATIVE SUBGROUP EFFECT] { NONE () -> VOID; }
+    DebugPrintf = "debugPrintf" [NATIVE EFFECT] { NONE (format: Spelt("string"), values: Spelt("scalar...")) -> VOID; }
+
+    // Ray queries
+    RayQueryInitialize = "rayQueryInitialize" [NATIVE RAY_QUERY EFFECT] { NONE (q: QUERY, scene: Spelt("acceleration_structure"), ray: Spelt("RayDesc")) -> VOID; }
+    RayQueryProceed = "rayQueryProceed" [NATIVE RAY_QUERY EFFECT] { NONE (q: QUERY) -> BOOL; }
+    RayQueryConfirmIntersection = "rayQueryConfirmIntersection" [NATIVE RAY_QUERY EFFECT] { NONE (q: QUERY) -> VOID; }
+    RayQueryGenerateIntersection = "rayQueryGenerateIntersection" [NATIVE RAY_QUERY EFFECT] { NONE (q: QUERY, t: F32) -> VOID; }
+    RayQueryTerminate = "rayQueryTerminate" [NATIVE RAY_QUERY EFFECT] { NONE (q: QUERY) -> VOID; }
+    RayQueryGetCandidateIntersection = "rayQueryGetCandidateIntersection" [NATIVE RAY_QUERY EFFECT] { NONE (q: QUERY) -> Spelt("RayIntersection"); }
+    RayQueryGetCommittedIntersection = "rayQueryGetCommittedIntersection" [NATIVE RAY_QUERY EFFECT] { NONE (q: QUERY) -> Spelt("RayIntersection"); }
+    GetCandidateHitVertexPositions = "getCandidateHitVertexPositions" [NATIVE RAY_QUERY EFFECT] { NONE (q: VERTEX_QUERY) -> Spelt("array<vec3f, 3>"); }
+    GetCommittedHitVertexPositions = "getCommittedHitVertexPositions" [NATIVE RAY_QUERY EFFECT] { NONE (q: VERTEX_QUERY) -> Spelt("array<vec3f, 3>"); }
+
+    // wgpu's subgroup matrices. A module's calls always have the stride.
+    CoopLoad = "coopLoad" [NATIVE SUBGROUP_MATRIX TEMPLATED] { NONE (p: ELEMENT, stride: U32) -> Template; }
+    CoopLoadT = "coopLoadT" [NATIVE SUBGROUP_MATRIX TEMPLATED] { NONE (p: ELEMENT, stride: U32) -> Template; }
+    CoopStore = "coopStore" [NATIVE SUBGROUP_MATRIX EFFECT] { NONE (m: MAT, p: ELEMENT, stride: U32) -> VOID; }
+    CoopStoreT = "coopStoreT" [NATIVE SUBGROUP_MATRIX EFFECT] { NONE (m: MAT, p: ELEMENT, stride: U32) -> VOID; }
+    CoopMultiplyAdd = "coopMultiplyAdd" [NATIVE SUBGROUP_MATRIX] {
+        NONE (a: Spelt("coop_matNxN<T, A>"), b: Spelt("coop_matNxN<T, B>"), c: Spelt("coop_matNxN<U, C>")) -> Spelt("coop_matNxN<U, C>");
+    }
+    CoopAdd = "+" [NATIVE SUBGROUP_MATRIX NAMELESS] { NONE (a: MAT, b: MAT) -> MAT; }
+    CoopSubtract = "-" [NATIVE SUBGROUP_MATRIX NAMELESS] { NONE (a: MAT, b: MAT) -> MAT; }
+    CoopScale = "*" [NATIVE SUBGROUP_MATRIX NAMELESS] {
+        NONE (m: MAT, s: Spelt("T")) -> MAT;
+        NONE (s: Spelt("T"), m: MAT) -> MAT;
+    }
+
+    // Chromium's. A module's loads and stores have a constant `col_major`, and count elements of the array.
+    SubgroupMatrixFill = "a subgroup matrix" [NATIVE SUBGROUP_MATRIX NAMELESS TEMPLATED] { NONE (value: Spelt("S")) -> Template; }
+    SubgroupMatrixLoad = "subgroupMatrixLoad" [NATIVE SUBGROUP_MATRIX TEMPLATED] { NONE (p: ELEMENTS, offset: Integer, col_major: BOOL, stride: Integer) -> Template; }
+    SubgroupMatrixStore = "subgroupMatrixStore" [NATIVE SUBGROUP_MATRIX EFFECT] { NONE (p: ELEMENTS, offset: Integer, m: MAT, col_major: BOOL, stride: Integer) -> VOID; }
+    SubgroupMatrixMultiply = "subgroupMatrixMultiply" [NATIVE SUBGROUP_MATRIX TEMPLATED] { NONE (left: LEFT, right: RIGHT) -> SUM; }
+    SubgroupMatrixMultiplyAccumulate = "subgroupMatrixMultiplyAccumulate" [NATIVE SUBGROUP_MATRIX] { NONE (left: LEFT, right: RIGHT, sum: SUM) -> SUM; }
+    SubgroupMatrixScalarAdd = "subgroupMatrixScalarAdd" [NATIVE SUBGROUP_MATRIX] { NONE (m: MAT, s: Spelt("S")) -> MAT; }
+    SubgroupMatrixScalarSubtract = "subgroupMatrixScalarSubtract" [NATIVE SUBGROUP_MATRIX] { NONE (m: MAT, s: Spelt("S")) -> MAT; }
+    SubgroupMatrixScalarMultiply = "subgroupMatrixScalarMultiply" [NATIVE SUBGROUP_MATRIX] { NONE (m: MAT, s: Spelt("S")) -> MAT; }
 }

@@ -51,6 +51,8 @@ impl Operation {
                     | QuadBroadcast
                     | BufferView
                     | BufferArrayView
+                    | SubgroupMatrixLoad
+                    | SubgroupMatrixStore
             ),
             _ => false,
         }
@@ -118,6 +120,8 @@ fn check_call(module: &Module, builtin: Builtin, args: &[Argument], ty: TypeId) 
             lane.map(|lane| format!("the second argument is {lane}, not from 0 to {}", lanes - 1))
         }
         BufferView | BufferArrayView => check_view(module, args, ty).err(),
+        SubgroupMatrixLoad => check_matrix_access(module, args, ty).err(),
+        SubgroupMatrixStore => check_matrix_access(module, args, args[2].ty).err(),
         _ => None,
     };
     problem.map_or(Ok(()), |problem| Err(format!("in this call of `{builtin}`, {problem}")))
@@ -157,6 +161,36 @@ fn check_view(module: &Module, args: &[Argument], result: TypeId) -> Outcome<()>
     match types.get(args[0].ty.store()) {
         Type::Buffer(Count::Fixed(length)) if end > length.into() => {
             Err(format!("the view needs {end} bytes, but the buffer has {length}"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_matrix_access(module: &Module, args: &[Argument], matrix: TypeId) -> Outcome<()> {
+    let (types, &[array, offset, .., is_column_major, stride]) = (&module.types, args) else {
+        return Ok(());
+    };
+    let (Some(matrix), Some((element, count))) =
+        (types.as_subgroup_matrix(matrix), types.indexed(array.ty.store()))
+    else {
+        return Ok(());
+    };
+    let is_column_major = is_column_major.value.is_some_and(|flag| !module.constants.is_zero(flag));
+    let (lines, least) = matrix.lines(is_column_major, types.stride_of(element));
+    let (lines, least) = (i64::from(lines), i64::from(least));
+    let (offset, stride) =
+        (offset.integer(module).unwrap_or(0), stride.integer(module).unwrap_or(least));
+    if offset < 0 {
+        return Err(format!("the offset {offset} is negative"));
+    }
+    if stride < least {
+        let line = if is_column_major { "column" } else { "row" };
+        return Err(format!("the stride {stride} is less than the {least} elements of a {line}"));
+    }
+    let end = offset + stride * (lines - 1) + least;
+    match count {
+        Count::Fixed(count) if end > count.into() => {
+            Err(format!("the matrix needs {end} elements, but the array has {count}"))
         }
         _ => Ok(()),
     }

@@ -58,12 +58,16 @@ pub(crate) fn convert_literal(value: Literal, target: Scalar) -> Outcome<Literal
             .filter(|&result| integer(result) == integer(value)),
         _ if source.is_float() => Some(float_to_integer(value, target)),
         // A `bool` is 0 or 1, and an integer keeps its low bits.
-        _ => Some(wrapped(target, value.as_integer().map_or(value.bits().into(), i128::from))),
+        _ => Some(wrapped(target, value.as_wide_integer().unwrap_or(value.bits().into()))),
     };
     converted.ok_or_else(|| format!("{value} cannot be represented as `{target}`"))
 }
 
 fn to_float(value: Literal, target: Scalar) -> Option<Literal> {
+    // Going by way of `f64` would round twice.
+    if let (Literal::I64(_) | Literal::U64(_), Scalar::F32) = (value, target) {
+        return Some(Literal::F32(integer(value) as f32));
+    }
     let (target, exact) = (Float::of(target), value.to_f64());
     Real::new(target, exact).literal().filter(|_| exact.abs() <= target.largest())
 }

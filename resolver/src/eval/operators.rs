@@ -50,7 +50,14 @@ pub(super) fn unary(op: UnaryOp, operand: Literal) -> Literal {
         Literal::AbstractFloat(value) => Literal::AbstractFloat(-value),
         Literal::F32(value) => Literal::F32(-value),
         Literal::F16(value) => Literal::F16(-value),
-        Literal::AbstractInt(_) | Literal::I32(_) | Literal::U32(_) => {
+        Literal::F64(value) => Literal::F64(-value),
+        Literal::AbstractInt(_)
+        | Literal::I32(_)
+        | Literal::U32(_)
+        | Literal::I64(_)
+        | Literal::U64(_)
+        | Literal::I16(_)
+        | Literal::U16(_) => {
             let value = integer(operand);
             wrapped(operand.scalar(), if op == UnaryOp::Negate { -value } else { !value })
         }
@@ -96,7 +103,8 @@ fn integer_arithmetic(op: BinaryOp, scalar: Scalar, left: i128, right: i128) -> 
     let exact = match op {
         Add => left + right,
         Subtract => left - right,
-        Multiply => left * right,
+        // Only two `u64`s can overflow here, and their product wraps anyway.
+        Multiply => left.wrapping_mul(right),
         Divide => left.checked_div(right)?,
         Remainder => {
             left.checked_div(right).filter(|&quotient| fits(quotient)).map(|_| left % right)?
@@ -113,14 +121,14 @@ fn integer_arithmetic(op: BinaryOp, scalar: Scalar, left: i128, right: i128) -> 
 
 /// Orders two values of one type. The two zeros are equal.
 pub(super) fn compare(left: Literal, right: Literal) -> Ordering {
-    match (left.as_integer(), right.as_integer()) {
+    match (left.as_wide_integer(), right.as_wide_integer()) {
         (Some(left), Some(right)) => left.cmp(&right),
         _ => left.to_f64().partial_cmp(&right.to_f64()).unwrap_or(Ordering::Equal),
     }
 }
 
 pub(super) fn integer(literal: Literal) -> i128 {
-    literal.as_integer().unwrap_or_default().into()
+    literal.as_wide_integer().unwrap_or_default()
 }
 
 /// The low bits of `value` as an integer of type `scalar`.
@@ -129,7 +137,11 @@ pub(super) fn wrapped(scalar: Scalar, value: i128) -> Literal {
         Scalar::I32 => Literal::I32(value as i32),
         Scalar::U32 => Literal::U32(value as u32),
         Scalar::AbstractInt => Literal::AbstractInt(value as i64),
-        Scalar::Bool | Scalar::AbstractFloat | Scalar::F32 | Scalar::F16 => {
+        Scalar::I64 => Literal::I64(value as i64),
+        Scalar::U64 => Literal::U64(value as u64),
+        Scalar::I16 => Literal::I16(value as i16),
+        Scalar::U16 => Literal::U16(value as u16),
+        Scalar::Bool | Scalar::AbstractFloat | Scalar::F32 | Scalar::F16 | Scalar::F64 => {
             unreachable!("`{scalar}` is not an integer")
         }
     }

@@ -39,7 +39,7 @@ pub(super) fn unpack(builtin: Builtin, word: Literal) -> Outcome<Components> {
             Unpack4x8unorm => Literal::F32(f32::from(field as u8) / 255.0),
             Unpack2x16snorm => Literal::F32((f32::from(field as i16) / 32767.0).max(-1.0)),
             Unpack2x16unorm => Literal::F32(f32::from(field as u16) / 65535.0),
-            Unpack2x16float => convert_literal(from_bits(Scalar::F16, field)?, Scalar::F32)?,
+            Unpack2x16float => convert_literal(from_bits(Scalar::F16, field.into())?, Scalar::F32)?,
             Unpack4xI8 => Literal::I32((field as i8).into()),
             _ => Literal::U32((field as u8).into()),
         })

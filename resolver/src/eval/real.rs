@@ -13,15 +13,18 @@ pub(super) enum Float {
     Abstract,
     F32,
     F16,
+    F64,
 }
 
 impl Float {
     pub fn of(scalar: Scalar) -> Float {
+        use Scalar::*;
         match scalar {
-            Scalar::AbstractFloat => Float::Abstract,
-            Scalar::F32 => Float::F32,
-            Scalar::F16 => Float::F16,
-            Scalar::Bool | Scalar::AbstractInt | Scalar::I32 | Scalar::U32 => {
+            AbstractFloat => Float::Abstract,
+            F32 => Float::F32,
+            F16 => Float::F16,
+            F64 => Float::F64,
+            Bool | AbstractInt | I32 | U32 | I64 | U64 | I16 | U16 => {
                 unreachable!("`{scalar}` is not a float")
             }
         }
@@ -29,7 +32,7 @@ impl Float {
 
     pub fn largest(self) -> f64 {
         match self {
-            Float::Abstract => f64::MAX,
+            Float::Abstract | Float::F64 => f64::MAX,
             Float::F32 => f32::MAX.into(),
             Float::F16 => f16::MAX.into(),
         }
@@ -38,7 +41,7 @@ impl Float {
     /// The exponent of the least power of two that overflows.
     pub fn max_exponent(self) -> i32 {
         match self {
-            Float::Abstract => f64::MAX_EXP,
+            Float::Abstract | Float::F64 => f64::MAX_EXP,
             Float::F32 => f32::MAX_EXP,
             Float::F16 => f16::MAX_EXP,
         }
@@ -47,7 +50,7 @@ impl Float {
     /// The bits of its significand.
     pub fn precision(self) -> u32 {
         match self {
-            Float::Abstract => f64::MANTISSA_DIGITS,
+            Float::Abstract | Float::F64 => f64::MANTISSA_DIGITS,
             Float::F32 => f32::MANTISSA_DIGITS,
             Float::F16 => f16::MANTISSA_DIGITS,
         }
@@ -67,7 +70,7 @@ impl Real {
         let rounded = match ty {
             Float::F32 => f64::from(exact as f32),
             Float::F16 => f16::from_f64(exact).into(),
-            Float::Abstract => exact,
+            Float::Abstract | Float::F64 => exact,
         };
         Real { value: if rounded.is_finite() { rounded } else { f64::NAN }, ty }
     }
@@ -86,6 +89,7 @@ impl Real {
         self.value.is_finite().then(|| match self.ty {
             Float::F32 => Literal::F32(self.value as f32),
             Float::F16 => Literal::F16(f16::from_f64(self.value)),
+            Float::F64 => Literal::F64(self.value),
             Float::Abstract => Literal::AbstractFloat(self.value),
         })
     }

@@ -109,8 +109,10 @@ impl Resolver<'_> {
     #[inline(never)]
     pub(super) fn index_value(&mut self, id: ast::ExprId) -> Fallible<Operand> {
         let index = self.value(id)?;
-        if index.ty.is_scalar() && index.ty.is_integer() {
+        if index.ty.is_scalar() && index.ty.is_standard_integer() {
             self.concretize(index)
+        } else if index.ty.is_scalar() && index.ty.is_integer() {
+            self.native_index(index)
         } else {
             Err(self.wrong_index(index))
         }
@@ -172,6 +174,10 @@ impl Resolver<'_> {
         };
         if operand.ty.space() == Some(AddressSpace::Handle) {
             return Err(self.error(span, "a texture or sampler has no address"));
+        }
+        if self.module.types.is_binding_array(operand.ty.store()) {
+            let help = "pick one of its buffers with `[...]`";
+            return Err(self.error_with_help(span, "a binding array has no address", help));
         }
         if let ExprKind::Member { base, .. } | ExprKind::Index { base, .. } =
             self.exprs[reference].kind

@@ -18,6 +18,9 @@ impl Resolver<'_> {
     pub(super) fn assignment(&mut self, target: ast::ExprId, value: ast::ExprId) -> Fallible<Stmt> {
         let (target, value) = (self.writable(target), self.value(value));
         let target = target?;
+        if self.is_atomic(target) {
+            return self.plain_atomic_write(target, None, value?);
+        }
         let value = self.coerce(value?, target.ty.unwrap_ref(), "this assignment")?;
         Ok(Stmt::Assign { target: self.node(target), value: self.node(value) })
     }
@@ -30,10 +33,16 @@ impl Resolver<'_> {
         value: Option<ast::ExprId>,
         span: Span,
     ) -> Fallible<Stmt> {
-        let current = self.writable(target).and_then(|target| self.load(target));
+        let reference = self.writable(target);
         let value = value.map(|value| self.value(value)).transpose();
-        let (mut current, ty) = (current?, current?.ty);
-        let mut value = match (value?, ty.scalar()) {
+        let (reference, value) = (reference?, value?);
+        if self.is_atomic(reference) {
+            let value = value.unwrap_or_else(|| self.literal(Literal::AbstractInt(1), span));
+            return self.plain_atomic_write(reference, Some(op), value);
+        }
+        let mut current = self.load(reference)?;
+        let ty = current.ty;
+        let mut value = match (value, ty.scalar()) {
             (Some(value), _) => value,
             (None, Some(scalar)) if ty.is_scalar() && scalar.is_integer() => {
                 self.literal(Literal::small(scalar, 1), span)
@@ -44,7 +53,10 @@ impl Resolver<'_> {
                 return Err(self.error_with_help(span, message, format!("write `{sign}= 1`")));
             }
         };
-        let result = self.match_operands(op, &mut current, &mut value, span)?;
+        let Some(result) = self.match_operands(op, &mut current, &mut value)? else {
+            let result = self.other_binary(op, [current, value], span)?;
+            return self.matrix_update(target, reference, result);
+        };
         if result != ty {
             let (symbol, result, ty) = (op.symbol(), self.show(result), self.show(ty));
             return Err(self.error(
@@ -59,7 +71,7 @@ impl Resolver<'_> {
     }
 
     /// Resolves a reference that is about to be written.
-    fn writable(&mut self, id: ast::ExprId) -> Fallible<Operand> {
+    pub(super) fn writable(&mut self, id: ast::ExprId) -> Fallible<Operand> {
         let Target { base, swizzle } = self.target(id)?;
         let span = self.ast[id].span;
         let reference = swizzle.map_or(Ok(base), |swizzle| self.pick(&base, swizzle, span))?;
@@ -67,7 +79,7 @@ impl Resolver<'_> {
         let is_writable = view.is_some_and(|view| {
             view.access.can_write() && self.module.types.has(view.store, Traits::CONSTRUCTIBLE)
         });
-        if !is_writable {
+        if !is_writable && !self.is_atomic(reference) {
             return Err(self.not_writable(id, reference));
         }
         let node = self.node(reference);
@@ -152,11 +164,7 @@ impl Resolver<'_> {
                     .with_help("write through it with `*`")
             }
             (Some(view), _) if view.access.can_write() => {
-                let is_atomic = matches!(self.module.types.get(view.store), Type::Atomic(_));
                 error(format!("cannot assign to a whole `{}`", self.show(view.store)))
-                    .with_optional_help(
-                        is_atomic.then_some("use `atomicStore` or another atomic function"),
-                    )
             }
             (Some(view), _) => error(format!("cannot assign to read-only `{}` memory", view.space))
                 .with_optional_help(

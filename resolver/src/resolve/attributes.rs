@@ -18,9 +18,11 @@ keywords! {
         Binding = "binding",
         BlendSrc = "blend_src",
         Builtin = "builtin",
+        Coherent = "coherent",
         Compute = "compute",
         Const = "const",
         Diagnostic = "diagnostic",
+        EarlyDepthTest = "early_depth_test",
         Fragment = "fragment",
         Group = "group",
         Id = "id",
@@ -32,6 +34,7 @@ keywords! {
         Size = "size",
         SubgroupSize = "subgroup_size",
         Vertex = "vertex",
+        Volatile = "volatile",
         WorkgroupSize = "workgroup_size",
     }
 }
@@ -43,12 +46,15 @@ impl Attr {
     fn arity(self) -> RangeInclusive<usize> {
         use Attr::*;
         match self {
-            Compute | Const | Fragment | Invariant | MustUse | Vertex => 0..=0,
+            Coherent | Compute | Const | Fragment | Invariant | MustUse | Vertex | Volatile => {
+                0..=0
+            }
             Builtin | Interpolate => 1..=2,
             Diagnostic => 2..=2,
             SamplerState => 3..=3,
             WorkgroupSize => 1..=3,
-            Align | Binding | BlendSrc | Group | Id | Location | Size | SubgroupSize => 1..=1,
+            Align | Binding | BlendSrc | EarlyDepthTest | Group | Id | Location | Size
+            | SubgroupSize => 1..=1,
         }
     }
 }
@@ -167,7 +173,10 @@ impl<'a> Resolver<'a> {
             return Ok(value as u32);
         }
         let operand = self.concrete_value(given.args[0])?;
-        let problem = match operand.constant().map(|value| self.module.constants.integer(value)) {
+        let integer = |value| {
+            self.module.constants.integer(value).filter(|_| operand.ty.is_standard_integer())
+        };
+        let problem = match operand.constant().map(integer) {
             Some(Some(value)) if let Ok(number) = value.try_into() => return Ok(number),
             Some(Some(_)) => "not be negative".to_owned(),
             Some(None) => format!("be `i32` or `u32`, not `{}`", self.show(operand.ty)),

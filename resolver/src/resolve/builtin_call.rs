@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 
 use smallvec::SmallVec;
-use smalt_lang::{Diagnostic, Severity, ast};
+use smalt_lang::{Diagnostic, ast};
 
 use super::operand::{Form, Operand, Phase};
 use super::{Fallible, Reported, Resolver};
+use crate::Rule;
 use crate::eval::Operation;
 use crate::sem::*;
 use crate::wording::short_name;
@@ -19,27 +20,51 @@ impl Resolver<'_> {
         args: &mut [Operand],
         span: Span,
     ) -> Fallible<Operand> {
-        let template = match (template, builtin.is(BuiltinTraits::TEMPLATED)) {
-            ([], false) => None,
-            (&[ty], true) => Some(self.ty(ty)?),
-            (_, false) => {
-                return Err(self.error(span, format!("`{builtin}` takes no template arguments")));
-            }
-            (_, true) => {
-                return Err(self.error(
-                    span,
-                    format!("`{builtin}` takes one type, as in `{builtin}<u32>(...)`"),
-                ));
-            }
-        };
+        if builtin.is(BuiltinTraits::NATIVE) {
+            return self.native_call(builtin, template, args, span);
+        }
+        let template = self.template_type(builtin, template, span)?;
         if let (Some(ty), true) = (template, builtin.is(BuiltinTraits::BUFFER)) {
             self.check_viewed_type(builtin, ty, span)?;
         }
+        self.overloaded_call(builtin, template, args, span)
+    }
+
+    #[inline]
+    pub(super) fn template_type(
+        &mut self,
+        builtin: Builtin,
+        template: &[ast::ExprId],
+        span: Span,
+    ) -> Fallible<Option<TypeId>> {
+        let message = match (template, builtin.is(BuiltinTraits::TEMPLATED)) {
+            ([], false) => return Ok(None),
+            (&[ty], true) => return self.ty(ty).map(Some),
+            (_, false) => format!("`{builtin}` takes no template arguments"),
+            (_, true) if builtin.is(BuiltinTraits::SUBGROUP_MATRIX) => {
+                format!("`{builtin}` takes the type of the matrix, as in `{builtin}<M>(...)`")
+            }
+            (_, true) => format!("`{builtin}` takes one type, as in `{builtin}<u32>(...)`"),
+        };
+        Err(self.error(span, message))
+    }
+
+    /// Picks the overload, converts the arguments, and folds the call or gives it a node.
+    pub(super) fn overloaded_call(
+        &mut self,
+        builtin: Builtin,
+        template: Option<TypeId>,
+        args: &mut [Operand],
+        span: Span,
+    ) -> Fallible<Operand> {
         let types: SmallVec<[TypeId; 8]> = args.iter().map(|arg| arg.ty).collect();
         let all_const =
             builtin.is(BuiltinTraits::CONST) && args.iter().all(|arg| arg.phase == Phase::Const);
         let Some(signature) = builtin.pick_overload(self.module, template, &types, all_const)
         else {
+            if builtin == Builtin::SubgroupBallot && args.is_empty() {
+                return self.ballot_of_all(span);
+            }
             return Err(self.no_overload(builtin, args, &types, span));
         };
         for (arg, &ty) in args.iter_mut().zip(signature.params()) {
@@ -131,6 +156,8 @@ impl Resolver<'_> {
             self.require(Extension::Packed4x8IntegerDotProduct, span, "this function");
         } else if builtin.is(BuiltinTraits::SUBGROUP) {
             self.require(Extension::Subgroups, span, "this function");
+        } else if builtin.is(BuiltinTraits::ATOMIC) && self.module.may_be_native {
+            self.check_float_atomic(builtin, args[0], span)?;
         } else if builtin == Builtin::TextureBarrier {
             self.require(Extension::ReadonlyAndReadwriteStorageTextures, span, "this function");
         }
@@ -180,13 +207,19 @@ impl Resolver<'_> {
         let access = match builtin {
             Builtin::AtomicLoad | Builtin::WorkgroupUniformLoad => Some(Access::Read),
             Builtin::AtomicStore => Some(Access::Write),
-            _ => builtin.is(BuiltinTraits::ATOMIC).then_some(Access::ReadWrite),
+            _ => builtin
+                .is(BuiltinTraits::ATOMIC | BuiltinTraits::RAY_QUERY)
+                .then_some(Access::ReadWrite),
         };
         if let (Some(access), ExprKind::Builtin { args, .. }) = (access, self.exprs[call].kind) {
             self.record_access(self.exprs[args][0], access, span);
         }
 
         self.facts.footprints.record_builtin(self.module, builtin, span);
+
+        if builtin.is(BuiltinTraits::SUBGROUP_MATRIX) {
+            return self.record_matrix_call(function, builtin, call, span);
+        }
 
         let mildest = &mut self.module.functions[function].filters;
         let severity = if builtin.is(BuiltinTraits::DERIVATIVE) {
@@ -195,8 +228,10 @@ impl Resolver<'_> {
         } else if builtin.is(BuiltinTraits::SUBGROUP) {
             mildest.subgroup = mildest.subgroup.min(self.filters.subgroup);
             self.filters.subgroup
+        } else if builtin.is(BuiltinTraits::BARRIER) {
+            self.options.severity(Rule::BarrierUniformity)
         } else {
-            builtin.is(BuiltinTraits::BARRIER).then_some(Severity::Error)
+            None
         };
         if let Some(severity) = severity {
             self.facts.record_collective(function, builtin, call, severity);

@@ -29,6 +29,14 @@ impl Resolver<'_> {
         let ast::Expr { kind: ast::ExprKind::Call { callee, args }, span } = self.ast[id] else {
             unreachable!("the parser accepts only a call")
         };
+        if let [format, values @ ..] = &self.ast[args]
+            && let ast::ExprKind::String = self.ast[*format].kind
+            && let (name, template) = self.callee_name(callee)
+            && self.lookup(name, self.ast[callee].span) == Meaning::Builtin(Builtin::DebugPrintf)
+        {
+            self.template_type(Builtin::DebugPrintf, &self.ast[template], span)?;
+            return self.debug_printf(self.ast[*format].span, values, span);
+        }
         let result = self.call(callee, args, span)?;
         let must_use = match self.scopes.get(self.callee_name(callee).0) {
             Meaning::Function(function) => self.module.functions[function].must_use,

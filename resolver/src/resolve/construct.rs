@@ -52,6 +52,11 @@ impl Resolver<'_> {
                 return Err(self.error(span, format!("`{}` cannot be constructed", self.show(ty))));
             }
             self.check_constructible(ty, span, "a value")?;
+            if self.module.types.has(ty, Traits::HAS_SUBGROUP_MATRIX)
+                && (args.is_empty() || self.module.types.as_subgroup_matrix(ty).is_some())
+            {
+                return self.construct_matrix(ty, args, span);
+            }
         }
         match args {
             [] => return Ok(Operand::of_constant(self.module.constants.zero(ty), ty, span)),

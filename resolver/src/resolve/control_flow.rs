@@ -7,6 +7,7 @@ use smalt_lang::{Diagnostic, limits};
 
 use super::operand::Operand;
 use super::{Fallible, Reported, Resolver};
+use crate::Rule;
 use crate::analysis::Behavior;
 use crate::sem::*;
 
@@ -122,7 +123,7 @@ impl Resolver<'_> {
         if sources().count() > limits::CASE_SELECTORS {
             return Err(self.over_limit(span, limits::CASE_SELECTORS, "case selectors"));
         }
-        if !(selector.ty.is_scalar() && selector.ty.is_integer()) {
+        if !(selector.ty.is_scalar() && selector.ty.is_standard_integer()) {
             let message =
                 format!("a `switch` needs an `i32` or `u32`, not `{}`", self.show(selector.ty));
             return Err(self.error(selector.span, message));
@@ -134,8 +135,8 @@ impl Resolver<'_> {
         let ty = self.common_type(&operands, "the selector and cases of a `switch`")?;
         let ty = self.concrete_type(ty);
         let selector = self.coerce(selector, ty, "a `switch`")?;
-        if !ty.is_integer() {
-            return Err(self.error(span, "the cases of a `switch` must be integers"));
+        if !ty.is_standard_integer() {
+            return Err(self.error(span, "the cases of a `switch` must be `i32` or `u32`"));
         }
 
         let mut operands = operands.into_iter().skip(1);
@@ -256,7 +257,8 @@ impl Resolver<'_> {
             return behavior;
         }
         if !self.body.has_gaps {
-            self.error_with_help(span, "this loop never ends", "add a `break` or a `return`");
+            let error = Diagnostic::error(span, "this loop never ends");
+            _ = self.tolerate(Rule::EndlessLoop, error.with_help("add a `break` or a `return`"));
         }
         Behavior::RETURN
     }

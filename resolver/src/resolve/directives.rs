@@ -8,9 +8,10 @@ use super::{Fallible, Reported, Resolver};
 use crate::keywords::Keyword;
 use crate::sem::{Extension, Extensions, Span, Symbol, UniformityFilters};
 use crate::wording::{choices_help, did_you_mean};
+use crate::{Dialect, Level, Rule};
 
 /// The name of a triggering rule, in one or two parts.
-pub(super) type Rule = (Symbol, Option<Symbol>);
+pub(super) type RuleName = (Symbol, Option<Symbol>);
 
 const DERIVATIVE_RULE: &str = "derivative_uniformity";
 const SUBGROUP_RULE: &str = "subgroup_uniformity";
@@ -25,20 +26,36 @@ const UNUSED_RULE: &str = "unused";
 pub(super) struct Filters {
     pub derivative: Option<Severity>,
     pub subgroup: Option<Severity>,
+    pub subgroup_matrix: Option<Severity>,
     pub unreachable_code: Option<Severity>,
     pub unused: Option<Severity>,
 }
 
 impl Default for Filters {
     fn default() -> Self {
-        let UniformityFilters { derivative, subgroup } = UniformityFilters::default();
-        Filters { derivative, subgroup, unreachable_code: Some(Severity::Warning), unused: None }
+        let UniformityFilters { derivative, subgroup, subgroup_matrix } = Default::default();
+        let unreachable_code = Some(Severity::Warning);
+        Filters { derivative, subgroup, subgroup_matrix, unreachable_code, unused: None }
     }
 }
 
 impl<'a> Resolver<'a> {
+    pub(super) fn apply_host_filters(&mut self) {
+        let options = self.options;
+        self.filters.derivative = options.severity(Rule::DerivativeUniformity);
+        self.filters.subgroup = options.severity(Rule::SubgroupUniformity);
+        self.filters.subgroup_matrix = options.severity(Rule::SubgroupMatrixUniformity);
+        self.filters.unreachable_code = options.severity(Rule::UnreachableCode);
+        self.filter_unused(options.severity(Rule::Unused));
+    }
+
     pub(super) fn directives(&mut self) {
         let ast = self.ast;
+        if self.options.enabled_extensions != Extensions::NONE {
+            let (wanted, allowed) = (self.options.enabled_extensions, self.options.extensions);
+            let extensions = wanted.iter().filter(|&extension| allowed.contains(extension));
+            extensions.for_each(|extension| self.turn_on(extension));
+        }
         let mut filters = FxHashMap::default();
         for &directive in self.input.directives {
             match directive {
@@ -72,9 +89,6 @@ impl<'a> Resolver<'a> {
         let (extension, span) = (self.word::<Extension>(word, "extension")?, self.ast[word].span);
         // It takes effect even when it is refused, so that its uses give no more errors.
         self.turn_on(extension);
-        if extension == Extension::SubgroupSizeControl {
-            self.turn_on(Extension::Subgroups);
-        }
         if extension.needs_enable() != is_enable {
             let right = if is_enable { "requires" } else { "enable" };
             let kind = if is_enable { "a language extension" } else { "an enable-extension" };
@@ -90,6 +104,9 @@ impl<'a> Resolver<'a> {
     fn turn_on(&mut self, extension: Extension) {
         self.enabled.insert(extension);
         self.module.extensions.insert(extension);
+        if extension == Extension::SubgroupSizeControl {
+            self.turn_on(Extension::Subgroups);
+        }
     }
 
     #[inline]
@@ -110,11 +127,19 @@ impl<'a> Resolver<'a> {
 
     #[cold]
     fn missing_extension(&mut self, extension: Extension, span: Span, what: &str) {
+        let is_allowed = self.options.extensions.contains(extension);
+        let is_implied_by_wgpu = extension == Extension::Subgroups;
+        if is_allowed && is_implied_by_wgpu && self.options.dialect == Dialect::Wgpu {
+            return self.turn_on(extension);
+        }
         self.enabled.insert(extension);
         let message = format!("{what} needs the extension `{extension}`");
-        if self.options.extensions.contains(extension) {
+        if is_allowed {
             let directive = if extension.needs_enable() { "enable" } else { "requires" };
-            let help = format!("add `{directive} {extension};` at the top of the shader");
+            let mut help = format!("add `{directive} {extension};` at the top of the shader");
+            if is_implied_by_wgpu {
+                help.push_str(", or set the option `dialect` to `wgpu`, where it needs none");
+            }
             self.error_with_help(span, message, help);
         } else {
             self.error(span, format!("{message}, which the host does not allow"));
@@ -122,29 +147,23 @@ impl<'a> Resolver<'a> {
     }
 
     /// Applies the `(severity, rule)` of a directive or attribute to the current filters.
-    pub(super) fn apply_filter(&mut self, words: &[ExprId]) -> Fallible<(Rule, Option<Severity>)> {
+    pub(super) fn apply_filter(
+        &mut self,
+        words: &[ExprId],
+    ) -> Fallible<(RuleName, Option<Severity>)> {
         let &[severity, rule] = words else {
             let span = self.ast[words[0]].span;
             let help = format!("for example, `diagnostic(off, {DERIVATIVE_RULE})`");
             return Err(self.error_with_help(span, "expected a severity and a rule", help));
         };
-        let severity = match self.word_text(severity)? {
-            "error" => Some(Severity::Error),
-            "warning" => Some(Severity::Warning),
-            "info" => Some(Severity::Info),
-            "off" => None,
-            _ => {
-                return Err(self.unknown_word(
-                    severity,
-                    "severity",
-                    &["error", "warning", "info", "off"],
-                ));
-            }
-        };
+        let severity = self.word::<Level>(severity, "severity")?.severity();
         let ExprKind::Word(first, second) = self.ast[rule].kind else { unreachable!() };
         match (self.text(first), second.map(|second| self.text(second))) {
             (DERIVATIVE_RULE, None) => self.filters.derivative = severity,
             (SUBGROUP_RULE, None) => self.filters.subgroup = severity,
+            ("chromium", Some("subgroup_matrix_uniformity")) => {
+                self.filters.subgroup_matrix = severity;
+            }
             (OWN_RULES, Some(UNREACHABLE_RULE)) => self.filters.unreachable_code = severity,
             (OWN_RULES, Some(UNUSED_RULE)) => self.filter_unused(severity),
             (OWN_RULES, Some(name)) => {
@@ -195,9 +214,8 @@ impl<'a> Resolver<'a> {
 /// Advice for a word that another compiler's WGSL has.
 fn foreign_word(word: &str) -> Option<&'static str> {
     match word {
-        "push_constant" => Some("it is now called `immediate`"),
-        _ if word.starts_with("wgpu_") => {
-            Some("it is an extension of wgpu's, and not part of WGSL")
+        "wgpu_mesh_shader" | "wgpu_ray_tracing_pipeline" => {
+            Some("it is an extension of wgpu's that Smalt does not have")
         }
         _ => None,
     }

@@ -32,13 +32,17 @@ impl Resolver<'_> {
             return Err(self.clash(second.span, first.span, "a function can have only one stage"));
         }
 
+        let stage = first.map(|(_, stage)| stage);
+        let early_depth_test = (attributes.get(Attr::EarlyDepthTest))
+            .map(|given| self.early_depth_test(given, stage))
+            .transpose()?;
         let workgroup_size = attributes.get(Attr::WorkgroupSize);
         let subgroup_size = attributes.get(Attr::SubgroupSize);
         let Some((compute, Stage::Compute)) = first else {
             if let Some(Given { name, span, .. }) = workgroup_size.or(subgroup_size) {
                 return Err(self.error(span, format!("`@{name}` needs `@compute` beside it")));
             }
-            return Ok(first.map(|(_, stage)| EntryPoint::new(stage)));
+            return Ok(stage.map(|stage| EntryPoint { early_depth_test, ..EntryPoint::new(stage) }));
         };
         let Some(workgroup_size) = workgroup_size else {
             return Err(self.error(compute.span, "`@compute` needs `@workgroup_size` beside it"));
@@ -48,6 +52,19 @@ impl Resolver<'_> {
         entry_point.subgroup_size =
             subgroup_size.map(|given| self.subgroup_size(given)).transpose()?;
         Ok(Some(entry_point))
+    }
+
+    #[cold]
+    fn early_depth_test(
+        &mut self,
+        given: Given<'_>,
+        stage: Option<Stage>,
+    ) -> Fallible<EarlyDepthTest> {
+        self.require_dialect(given.span, "`@early_depth_test`");
+        if stage != Some(Stage::Fragment) {
+            return Err(self.error(given.span, "`@early_depth_test` needs `@fragment` beside it"));
+        }
+        self.word(given.args[0], "kind of depth test")
     }
 
     fn workgroup_size(&mut self, given: Given<'_>) -> Fallible<[Count; 3]> {

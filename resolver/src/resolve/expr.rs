@@ -17,7 +17,7 @@ impl Resolver<'_> {
             ast::ExprKind::Name { name, template } => {
                 self.name(name, template.is_empty(), source.span)
             }
-            ast::ExprKind::Number(ref number) => self.number(number, source.span),
+            ast::ExprKind::Number(ref number) => Ok(self.number(number, source.span)),
             _ => self.deeper(source),
         }
     }
@@ -132,30 +132,29 @@ impl Resolver<'_> {
             return Ok(operand);
         };
         let ty = operand.ty.unwrap_ref();
-        if ty.scalar().is_none() {
-            self.check_loadable(ty, operand.span)?;
+        if ty.scalar().is_none() && !self.is_loadable(ty) {
+            return self.load_unloadable(operand);
         }
         self.record_access(reference, Access::Read, operand.span);
         Ok(self.emit(ExprKind::Load(reference), ty, Phase::Runtime, operand.span))
     }
 
     #[inline(never)]
-    fn check_loadable(&mut self, ty: TypeId, span: Span) -> Fallible<()> {
-        let traits = self.module.types.traits(ty);
-        if traits.intersects(Traits::HANDLE | Traits::CONSTRUCTIBLE) {
-            return Ok(());
-        }
+    fn is_loadable(&self, ty: TypeId) -> bool {
+        self.module.types.traits(ty).intersects(Traits::HANDLE | Traits::CONSTRUCTIBLE)
+    }
+
+    #[cold]
+    fn load_unloadable(&mut self, reference: Operand) -> Fallible<Operand> {
+        let ty = reference.ty.store();
         let help = match self.module.types.get(ty) {
-            Type::Atomic(_) => {
-                "use `atomicLoad(&...)`, or pass its address to another atomic function"
-            }
+            Type::Atomic(_) => return self.plain_atomic_load(reference),
+            Type::BindingArray { .. } => "pick one of its resources with `[...]`",
+            Type::RayQuery { .. } => "take its address with `&`",
             _ => "use one part of it, or take its address with `&`",
         };
-        Err(self.error_with_help(
-            span,
-            format!("`{}` cannot be used as a value", self.show(ty)),
-            help,
-        ))
+        let message = format!("`{}` cannot be used as a value", self.show(ty));
+        Err(self.error_with_help(reference.span, message, help))
     }
 
     /// Notes a read or write for alias analysis, unless it cannot conflict with another.
@@ -172,7 +171,7 @@ impl Resolver<'_> {
     }
 
     #[inline(never)]
-    fn number(&mut self, number: &Number, span: Span) -> Fallible<Operand> {
+    fn number(&mut self, number: &Number, span: Span) -> Operand {
         let literal = match *number {
             Number::AbstractInt(value) => Literal::AbstractInt(value),
             Number::AbstractFloat(value) => Literal::AbstractFloat(value),
@@ -183,12 +182,11 @@ impl Resolver<'_> {
                 self.require(Extension::F16, span, "the suffix `h`");
                 Literal::F16(value)
             }
-            Number::I64(_) | Number::U64(_) | Number::F64(_) => {
-                let help = "64-bit numbers are an extension of wgpu's, and not part of WGSL";
-                return Err(self.error_with_help(span, "this suffix is not supported", help));
-            }
+            Number::I64(value) => self.native_literal(Literal::I64(value), span),
+            Number::U64(value) => self.native_literal(Literal::U64(value), span),
+            Number::F64(value) => self.native_literal(Literal::F64(value), span),
         };
-        Ok(self.literal(literal, span))
+        self.literal(literal, span)
     }
 
     #[inline]

@@ -15,7 +15,7 @@ use crate::sem::*;
 
 const FUNCTION_ATTRIBUTES: &[Attr] = {
     use Attr::*;
-    &[Vertex, Fragment, Compute, WorkgroupSize, SubgroupSize, MustUse, Diagnostic]
+    &[Vertex, Fragment, Compute, WorkgroupSize, SubgroupSize, EarlyDepthTest, MustUse, Diagnostic]
 };
 
 const IO_ATTRIBUTES: &[Attr] = {

@@ -100,6 +100,11 @@ impl Resolver<'_> {
             let message = format!("an `override` must be a scalar, not `{}`", self.show(ty));
             return Err(self.error(self.type_span(variable), message));
         }
+        if self.module.types.has(ty, Traits::HAS_INT64) {
+            let message = format!("an `override` cannot be of type `{}`", self.show(ty));
+            let help = "a pipeline gives each value as an `f64`, which cannot hold them all";
+            return Err(self.error_with_help(self.type_span(variable), message, help));
+        }
         let declaration = Override {
             name: Some(self.intern(variable.name.symbol)),
             id: self.override_id(&attributes)?,
@@ -139,6 +144,14 @@ impl Resolver<'_> {
         let template = self.var_template(variable)?;
         let (space, access) = template.unwrap_or((Handle, Access::Read));
         let (ty, value) = self.type_and_value(variable)?;
+        let (array, ty) = match self.module.types.get(ty) {
+            Type::BindingArray { element, .. } => (Some(ty), element),
+            _ => (None, ty),
+        };
+        if array.is_some() && !matches!(space, Uniform | Storage | Handle) {
+            let message = format!("a binding array holds resources, so it cannot be in `{space}`");
+            return Err(self.error(self.type_span(variable), message));
+        }
         if space == Function {
             return Err(self.error(span, "a `var<function>` must be inside a function"));
         }
@@ -153,11 +166,28 @@ impl Resolver<'_> {
         }
 
         let mut global = Global::new(self.intern(variable.name.symbol), space, ty);
-        (global.access, global.span) = (access, span);
+        (global.access, global.array, global.span) = (access, array, span);
         global.initializer = self.early_initializer(value)?;
         // The variable can be used whether or not its attributes are right.
         _ = self.bind(&mut global, variable);
         Ok(Meaning::Global(self.module.globals.add(global)))
+    }
+
+    #[inline]
+    fn memory_qualifier(
+        &mut self,
+        attributes: &Attributes<'_>,
+        name: Attr,
+        space: AddressSpace,
+    ) -> Fallible<bool> {
+        let Some(given) = attributes.get(name) else { return Ok(false) };
+        self.require_dialect(given.span, &format!("`@{name}`"));
+        if space != AddressSpace::Storage {
+            return Err(
+                self.error(given.span, format!("only a `storage` variable can be `@{name}`"))
+            );
+        }
+        Ok(true)
     }
 
     fn bind(&mut self, global: &mut Global, variable: &Variable) -> Fallible<()> {
@@ -167,14 +197,20 @@ impl Resolver<'_> {
                 .attributes(variable.attributes, &[], "a variable that is not a resource")
                 .map(drop);
         }
-        let allowed = [Attr::Group, Attr::Binding, Attr::SamplerState];
+        let allowed =
+            [Attr::Group, Attr::Binding, Attr::SamplerState, Attr::Coherent, Attr::Volatile];
         let attributes = self.attributes(variable.attributes, &allowed, "a variable")?;
         let group = self.optional_number(&attributes, Attr::Group)?;
         let binding = self.optional_number(&attributes, Attr::Binding)?;
 
+        global.is_coherent = self.memory_qualifier(&attributes, Attr::Coherent, global.space)?;
+        global.is_volatile = self.memory_qualifier(&attributes, Attr::Volatile, global.space)?;
+
         if let Some(given) = attributes.get(Attr::SamplerState) {
             self.require(Extension::SmaltLiteralSamplers, given.span, "`@sampler_state`");
-            if self.module.types.get(global.ty) != (Type::Sampler { comparison: false }) {
+            if self.module.types.get(global.declared_type())
+                != (Type::Sampler { comparison: false })
+            {
                 return Err(self.error(given.span, "only a `sampler` can have `@sampler_state`"));
             }
             if group.or(binding).is_some() {

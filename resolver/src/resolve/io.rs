@@ -22,12 +22,6 @@ impl Resolver<'_> {
             if io.builtin.is_some() {
                 return Err(self.error(given.span, "a built-in value cannot have a location too"));
             }
-            if ty.width().is_none() || ty.scalar() == Some(Scalar::Bool) {
-                let ty = self.show(ty);
-                let message =
-                    format!("a location holds a number or a vector of numbers, not `{ty}`");
-                return Err(self.error(given.span, message));
-            }
         }
         for given in [Attr::Interpolate, Attr::BlendSrc].map(|name| attributes.get(name)) {
             if let (Some(Given { name, span, .. }), None) = (given, io.location) {
@@ -36,6 +30,9 @@ impl Resolver<'_> {
         }
         if let Some(given) = attributes.get(Attr::Interpolate) {
             io.interpolation = Some(self.interpolation(given)?);
+        }
+        if let Some(given) = attributes.get(Attr::Location) {
+            self.check_location_type(ty, io, given.span)?;
         }
         if let Some(given) = attributes.get(Attr::BlendSrc) {
             self.require(Extension::DualSourceBlending, given.span, "`@blend_src`");
@@ -53,6 +50,23 @@ impl Resolver<'_> {
         Ok(io)
     }
 
+    fn check_location_type(&mut self, ty: TypeId, io: Io, span: Span) -> Fallible<()> {
+        let is_numeric = |ty: TypeId| ty.width().is_some() && ty.scalar() != Some(Scalar::Bool);
+        let holds = match self.module.types.get(ty) {
+            Type::Array { element, count: Count::Fixed(3) }
+                if io.is_per_vertex() && is_numeric(element) =>
+            {
+                return Ok(());
+            }
+            _ if io.is_per_vertex() => {
+                "a `per_vertex` location holds three numbers or vectors in an array"
+            }
+            _ if is_numeric(ty) => return Ok(()),
+            _ => "a location holds a number or a vector of numbers",
+        };
+        Err(self.error(span, format!("{holds}, not `{}`", self.show(ty))))
+    }
+
     fn builtin_value(&mut self, given: Given<'_>, ty: TypeId) -> Fallible<Io> {
         use BuiltinValue::*;
         let value = self.word(given.args[0], "built-in value")?;
@@ -63,6 +77,14 @@ impl Resolver<'_> {
             SubgroupId | NumSubgroups => &[Extension::Subgroups, Extension::SubgroupId],
             GlobalInvocationIndex | WorkgroupIndex => &[Extension::LinearIndexing],
             PointCoord => &[Extension::SmaltPointCoord],
+            DrawIndex => {
+                self.module.may_be_native = true;
+                &[Extension::DrawIndex]
+            }
+            ViewIndex | Barycentric | BarycentricNoPerspective => {
+                self.require_dialect(given.span, &format!("`{value}`"));
+                &[]
+            }
             Position | VertexIndex | InstanceIndex | FrontFacing | FragDepth | SampleIndex
             | SampleMask | LocalInvocationId | LocalInvocationIndex | GlobalInvocationId
             | WorkgroupId | NumWorkgroups => &[],
@@ -88,6 +110,7 @@ impl Resolver<'_> {
         let wanted = match value {
             Position => TypeId::vector(4, Scalar::F32),
             PointCoord => TypeId::vector(2, Scalar::F32),
+            Barycentric | BarycentricNoPerspective => TypeId::vector(3, Scalar::F32),
             FrontFacing => TypeId::BOOL,
             FragDepth => TypeId::F32,
             LocalInvocationId | GlobalInvocationId | WorkgroupId | NumWorkgroups => {
@@ -99,6 +122,8 @@ impl Resolver<'_> {
             }
             VertexIndex
             | InstanceIndex
+            | DrawIndex
+            | ViewIndex
             | SampleIndex
             | SampleMask
             | PrimitiveIndex
@@ -123,6 +148,12 @@ impl Resolver<'_> {
     fn interpolation(&mut self, given: Given<'_>) -> Fallible<Interpolation> {
         let kind = self.word(given.args[0], "interpolation type")?;
         let sampling = given.args.get(1).map(|&word| self.word(word, "sampling")).transpose()?;
+        if kind == InterpolationKind::PerVertex {
+            self.require_native(Extension::WgpuPerVertex, given.span, "`per_vertex`");
+            if sampling.is_some() {
+                return Err(self.error(given.span, "`per_vertex` takes no sampling"));
+            }
+        }
         let is_flat = kind == InterpolationKind::Flat;
         if sampling.is_some_and(|sampling| {
             matches!(sampling, Sampling::First | Sampling::Either) != is_flat

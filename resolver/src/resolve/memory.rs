@@ -39,13 +39,17 @@ impl Resolver<'_> {
         let traits = self.module.types.traits(ty);
         let is_buffer = matches!(self.module.types.get(ty), Type::Buffer(_));
         let (needed, forbidden) = match view.space {
-            Function | Private => (Traits::CONSTRUCTIBLE, Traits::empty()),
-            Workgroup => (Traits::FIXED_FOOTPRINT, Traits::empty()),
+            Function => (Traits::CONSTRUCTIBLE, Traits::empty()),
+            Private => (Traits::CONSTRUCTIBLE, Traits::HAS_CHROMIUM_MATRIX),
+            Workgroup => (Traits::FIXED_FOOTPRINT, Traits::HAS_SUBGROUP_MATRIX),
             Storage if view.access == Access::Read => (Traits::HOST_SHAREABLE, Traits::HAS_ATOMIC),
             Storage => (Traits::HOST_SHAREABLE, Traits::empty()),
             Uniform if is_buffer => (Traits::CREATION_FIXED, Traits::empty()),
             Uniform => (Traits::HOST_SHAREABLE | Traits::CONSTRUCTIBLE, Traits::empty()),
-            Immediate => (Traits::HOST_SHAREABLE | Traits::CONSTRUCTIBLE, Traits::HAS_ARRAY),
+            Immediate => (
+                Traits::HOST_SHAREABLE | Traits::CONSTRUCTIBLE,
+                Traits::HAS_ARRAY | Traits::HAS_INT16,
+            ),
             Handle => (Traits::HANDLE, Traits::empty()),
         };
         let broken = (needed - traits) | (forbidden & traits);
@@ -75,7 +79,14 @@ impl Resolver<'_> {
         if may_hold_buffers && (is_buffer || is_view) && self.has(Extension::BufferView) {
             return Ok(());
         }
+        if view.space == AddressSpace::Function && self.is_ray_query(view.store) {
+            return Ok(());
+        }
         self.check_store(view, span)
+    }
+
+    pub(super) fn is_ray_query(&self, ty: TypeId) -> bool {
+        self.module.may_be_native && matches!(self.module.types.get(ty), Type::RayQuery { .. })
     }
 
     /// Says why `place` cannot hold a type. `broken` are the traits that it wrongly has or lacks.
@@ -86,6 +97,14 @@ impl Resolver<'_> {
             "only a `let` or a parameter can be a pointer"
         } else if traits.contains(Traits::HANDLE) {
             "declare a texture or sampler at module scope, as a `var` with no address space"
+        } else if self.module.types.is_binding_array(ty) {
+            "only a variable with `@group` and `@binding` can be a binding array"
+        } else if self.is_ray_query(ty) {
+            "a ray query is a `var` in a function, and only its address can be passed"
+        } else if traits.contains(Traits::HAS_SUBGROUP_MATRIX) {
+            "a subgroup matrix lives in a function; load and store it with its builtin functions"
+        } else if broken.contains(Traits::HAS_INT16) {
+            "immediate data cannot hold 16-bit integers"
         } else if broken.contains(Traits::HAS_ARRAY) {
             "immediate data cannot hold arrays"
         } else if traits.contains(Traits::FIXED_FOOTPRINT)

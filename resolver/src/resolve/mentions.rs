@@ -58,7 +58,7 @@ impl Resolver<'_> {
             Function(id) => Some(self.module.functions[id].result),
             Const(value) => Some(self.module.constants.ty(value)),
             Override(id) => Some(self.module.overrides[id].ty),
-            Global(id) => Some(self.module.globals[id].ty),
+            Global(id) => Some(self.module.globals[id].declared_type()),
             Local(id) => Some(self.body.locals[id].ty),
             Undeclared | Pending(_) | Failed | Skipped | Generator(_) | Enumerant | Builtin(_) => {
                 None

@@ -21,6 +21,7 @@ mod io;
 mod lints;
 mod memory;
 mod mentions;
+mod native;
 mod operand;
 mod operators;
 mod order;
@@ -48,7 +49,7 @@ use crate::eval::Conversions;
 use crate::link::Linked;
 use crate::sem::*;
 use crate::wording::clash;
-use crate::{Item, Mention, ResolveOptions};
+use crate::{Item, Mention, ResolveOptions, Rule};
 
 /// Proof that an error has been reported.
 #[derive(Clone, Copy, Debug)]
@@ -99,6 +100,8 @@ pub(crate) struct Resolver<'a> {
     /// not the tree's, as has one that is made from a linked tree.
     is_import: bool,
     enabled: Extensions,
+    /// Whether the lack of wgpu's dialect has been reported.
+    has_missed_dialect: bool,
     diagnostics: Vec<Diagnostic>,
     facts: Facts,
     scopes: Scopes,
@@ -149,6 +152,7 @@ impl<'a> Resolver<'a> {
             options: *options,
             is_import: false,
             enabled: Extensions::NONE,
+            has_missed_dialect: false,
             diagnostics: input.damage.errors.clone(),
             facts: Facts::default(),
             scopes: Scopes::new(ast.names.len()),
@@ -171,13 +175,14 @@ impl<'a> Resolver<'a> {
     /// `mentions`, if it is given any.
     pub fn shader(mut self, mentions: Option<Vec<Mention>>) -> Findings {
         self.mentions = mentions;
-        if self.options.warn_unused {
-            self.filter_unused(Some(Severity::Warning));
-        }
+        self.apply_host_filters();
         self.reserve();
         self.module.has_strict_uniform_layout =
             !self.options.extensions.contains(Extension::UniformBufferStandardLayout);
         self.module.implicit_lod = self.options.implicit_lod;
+        self.module.dialect = self.options.dialect;
+        self.module.allows_vertex_writes =
+            self.options.severity(Rule::VertexWrites) != Some(Severity::Error);
         self.directives();
         self.declarations();
         self.report_unused();

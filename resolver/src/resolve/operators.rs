@@ -4,6 +4,7 @@ use smalt_lang::{Diagnostic, ast};
 
 use super::operand::{Form, Operand, Phase};
 use super::{Fallible, Reported, Resolver};
+use crate::Rule;
 use crate::eval::Operation;
 use crate::sem::*;
 
@@ -70,7 +71,12 @@ impl Resolver<'_> {
             Some(inner) => (inner, op),
             None => (op, bare(right).unwrap_or(op)),
         };
-        Err(self.report(mixed_operators(first, second, span)))
+        self.tolerate(Rule::MixedOperators, mixed_operators(first, second, span))?;
+        if op.is_short_circuit() {
+            self.short_circuit(op, left, right, span)
+        } else {
+            self.binary(op, left, right, span)
+        }
     }
 
     #[inline(never)]
@@ -81,7 +87,9 @@ impl Resolver<'_> {
         right: &mut Operand,
         span: Span,
     ) -> Fallible<Operand> {
-        let ty = self.match_operands(op, left, right, span)?;
+        let Some(ty) = self.match_operands(op, left, right)? else {
+            return self.other_binary(op, [*left, *right], span);
+        };
         self.apply(Operation::Binary(op), &[*left, *right], ty, span)
     }
 
@@ -112,21 +120,33 @@ impl Resolver<'_> {
         self.apply_binary(op, &mut left, &mut right, span)
     }
 
-    /// Converts the operands of `op` as it needs, and gives the type of its result.
+    /// Converts the operands of `op` as it needs, and gives the type of its result, unless
+    /// it is no operation on numbers.
     #[inline]
     pub(super) fn match_operands(
         &mut self,
         op: BinaryOp,
         left: &mut Operand,
         right: &mut Operand,
-        span: Span,
-    ) -> Fallible<TypeId> {
-        let Some((left_type, right_type, ty)) = overload(op, left, right) else {
-            return Err(self.no_binary_operator(op, [*left, *right], span));
-        };
+    ) -> Fallible<Option<TypeId>> {
+        let Some((left_type, right_type, ty)) = overload(op, left, right) else { return Ok(None) };
         self.convert_in_place(left, left_type)?;
         self.convert_in_place(right, right_type)?;
-        Ok(ty)
+        Ok(Some(ty))
+    }
+
+    /// An operation that is not on numbers: one on wgpu's subgroup matrices, or a mistake.
+    #[cold]
+    pub(super) fn other_binary(
+        &mut self,
+        op: BinaryOp,
+        operands: [Operand; 2],
+        span: Span,
+    ) -> Fallible<Operand> {
+        match self.matrix_operator(op, operands) {
+            Some((builtin, mut args)) => self.overloaded_call(builtin, None, &mut args, span),
+            None => Err(self.no_binary_operator(op, operands, span)),
+        }
     }
 
     #[cold]

@@ -1,7 +1,6 @@
 //! The names that WGSL declares for every shader.
 
 use super::{Meaning, Resolver};
-use crate::keywords::Keyword;
 use crate::sem::*;
 
 /// A name that becomes a type with a template list.
@@ -16,6 +15,11 @@ pub(super) enum Generator {
     SampledTexture(Dimension),
     MultisampledTexture,
     StorageTexture(Dimension),
+    BindingArray,
+    AccelerationStructure,
+    RayQuery,
+    CooperativeMatrix { size: u8 },
+    SubgroupMatrix(MatrixRole),
 }
 
 impl Generator {
@@ -28,6 +32,9 @@ impl Generator {
 /// The address spaces that the source can name.
 pub const ADDRESS_SPACES: &[&str] =
     &["function", "private", "workgroup", "uniform", "storage", "immediate"];
+
+/// The access modes of standard WGSL.
+pub(super) const ACCESS_MODES: &[&str] = &["read", "write", "read_write"];
 
 impl Resolver<'_> {
     pub(super) fn predeclared(&mut self, name: &str) -> Meaning {
@@ -51,7 +58,8 @@ impl Resolver<'_> {
             _ => numeric_type(name.as_bytes())
                 .or_else(|| Builtin::from_name(name).map(Meaning::Builtin))
                 .or_else(|| self.texture_type(name.strip_prefix("texture_")?))
-                .or_else(|| is_enumerant(name).then_some(Meaning::Enumerant)),
+                .or_else(|| is_enumerant(name).then_some(Meaning::Enumerant))
+                .or_else(|| self.native_name(name)),
         };
         meaning.unwrap_or(Meaning::Undeclared)
     }
@@ -104,7 +112,7 @@ fn numeric_type(name: &[u8]) -> Option<Meaning> {
 
 fn is_enumerant(name: &str) -> bool {
     ADDRESS_SPACES.contains(&name)
-        || Access::NAMES.contains(&name)
+        || ACCESS_MODES.contains(&name)
         || TexelFormat::from_name(name).is_some()
 }
 

@@ -138,10 +138,16 @@ impl Resolver<'_> {
         {
             return Err(self.error(span, format!("a `var<{space}>` must be at module scope")));
         }
-        let (ty, value) = self.type_and_value(variable)?;
+        let (ty, mut value) = self.type_and_value(variable)?;
         let kind = if variable.kind == VariableKind::Let { LocalKind::Let } else { LocalKind::Var };
         if kind == LocalKind::Var {
-            self.check_constructible(ty, self.type_span(variable), "a function's `var`")?;
+            if !self.is_ray_query(ty) {
+                self.check_constructible(ty, self.type_span(variable), "a function's `var`")?;
+            }
+            // The declaration has the rules of the constructor that it implies.
+            if value.is_none() && self.module.types.has(ty, Traits::HAS_SUBGROUP_MATRIX) {
+                value = Some(self.construct_matrix(ty, &mut [], span)?);
+            }
         } else if self.module.types.has(ty, Traits::HANDLE) {
             self.require(Extension::TextureAndSamplerLet, span, "a texture or sampler in a `let`");
         }

@@ -4,7 +4,7 @@ use smalt_lang::ast::{self, ExprKind};
 use smalt_lang::limits;
 
 use super::operand::{Operand, Phase};
-use super::predeclared::{ADDRESS_SPACES, Generator};
+use super::predeclared::{ACCESS_MODES, ADDRESS_SPACES, Generator};
 use super::unknown_name::Wanted;
 use super::{Fallible, Meaning, Reported, Resolver};
 use crate::eval::check_buffer_size;
@@ -25,8 +25,10 @@ impl Resolver<'_> {
         };
         match self.lookup(name, span) {
             Meaning::Type(ty) if template.is_empty() => {
-                if ty.scalar() == Some(Scalar::F16) {
-                    self.require(Extension::F16, span, "`f16`");
+                match ty.scalar() {
+                    Some(Scalar::F16) => self.require(Extension::F16, span, "`f16`"),
+                    Some(scalar) if scalar.is_native() => self.require_scalar(scalar, span),
+                    _ => {}
                 }
                 Ok(ty)
             }
@@ -48,15 +50,23 @@ impl Resolver<'_> {
         use Scalar::*;
         let ty = match (generator, args) {
             (Generator::Vector { size }, &[component]) => {
-                let scalar = self.component(component, &[F32, I32, U32, F16, Bool], "a vector")?;
+                let scalar = self.component(
+                    component,
+                    &[F32, I32, U32, F16, Bool, F64, I64, U64, I16, U16],
+                    "a vector",
+                )?;
                 Type::Vector { size: size.into(), scalar }
             }
             (Generator::Matrix { columns, rows }, &[component]) => {
-                let scalar = self.component(component, &[F32, F16], "a matrix")?;
+                let scalar = self.component(component, &[F32, F16, F64], "a matrix")?;
                 Type::Matrix { columns: columns.into(), rows: rows.into(), scalar }
             }
             (Generator::Atomic, &[component]) => {
-                Type::Atomic(self.component(component, &[I32, U32], "an atomic")?)
+                let scalar = self.component(component, &[I32, U32, I64, U64, F32], "an atomic")?;
+                if scalar == F32 {
+                    self.require_dialect(span, "`atomic<f32>`");
+                }
+                Type::Atomic(scalar)
             }
             (Generator::Array, &[element, ref count @ ..]) if count.len() <= 1 => {
                 let element = self.ty(element)?;
@@ -79,6 +89,21 @@ impl Resolver<'_> {
             (Generator::StorageTexture(dimension), &[format, access]) => {
                 Type::Texture(self.storage_texture(dimension, format, access, span)?)
             }
+            (Generator::BindingArray, &[element, ref count @ ..]) if count.len() <= 1 => {
+                self.binding_array(element, count.first().copied(), span)?
+            }
+            (Generator::AccelerationStructure, [] | [_]) => {
+                Type::AccelerationStructure { vertex_return: self.ray_template(args, span)? }
+            }
+            (Generator::RayQuery, [] | [_]) => {
+                Type::RayQuery { vertex_return: self.ray_template(args, span)? }
+            }
+            (Generator::CooperativeMatrix { size }, &[element, role]) => {
+                Type::SubgroupMatrix(self.cooperative_matrix(size, element, role, span)?)
+            }
+            (Generator::SubgroupMatrix(role), &[element, columns, rows]) => {
+                Type::SubgroupMatrix(self.chromium_matrix(role, element, [columns, rows], span)?)
+            }
             _ => return Err(self.wrong_template(generator, span)),
         };
         Ok(self.module.types.intern(ty))
@@ -100,6 +125,12 @@ impl Resolver<'_> {
             Generator::StorageTexture(_) => {
                 ("a format and an access mode", "<r32float, read_write>")
             }
+            Generator::BindingArray => ("a resource's type, and perhaps a count", "<sampler, 4>"),
+            Generator::AccelerationStructure | Generator::RayQuery => {
+                ("at most one word", "<vertex_return>")
+            }
+            Generator::CooperativeMatrix { .. } => ("an element type and a role", "<f32, A>"),
+            Generator::SubgroupMatrix(_) => ("an element type, columns and rows", "<f32, 8, 8>"),
         };
         self.error(span, format!("this type takes {needs}, as in `{example}`"))
     }
@@ -109,10 +140,17 @@ impl Resolver<'_> {
         self.error(span, format!("`{}` takes no template arguments", self.text(name)))
     }
 
-    fn component(&mut self, id: ast::ExprId, allowed: &[Scalar], of: &str) -> Fallible<Scalar> {
+    pub(super) fn component(
+        &mut self,
+        id: ast::ExprId,
+        allowed: &[Scalar],
+        of: &str,
+    ) -> Fallible<Scalar> {
         let ty = self.ty(id)?;
         ty.scalar().filter(|scalar| ty.is_scalar() && allowed.contains(scalar)).ok_or_else(|| {
-            let allowed = one_of(allowed);
+            // Each list has standard WGSL's scalars first, and most authors want no others.
+            let is_shown = |scalar: &&Scalar| self.module.may_be_native || !scalar.is_native();
+            let allowed = one_of(allowed.iter().take_while(is_shown));
             self.error(self.ast[id].span, format!("{of} holds {allowed}, not `{}`", self.show(ty)))
         })
     }
@@ -141,12 +179,16 @@ impl Resolver<'_> {
             | Type::Pointer(_)
             | Type::Reference(_)
             | Type::Sampler { .. }
-            | Type::Texture(_) => "",
+            | Type::Texture(_)
+            | Type::BindingArray { .. }
+            | Type::AccelerationStructure { .. }
+            | Type::RayQuery { .. } => "",
             Type::Scalar(_)
             | Type::Vector { .. }
             | Type::Matrix { .. }
             | Type::Atomic(_)
             | Type::Array { .. }
+            | Type::SubgroupMatrix(_)
             | Type::Struct(_) => return Ok(()),
         };
         Err(self.error(span, format!("{role} cannot be of type `{}`{reason}", self.show(ty))))
@@ -172,7 +214,7 @@ impl Resolver<'_> {
         Ok(Type::Buffer(size))
     }
 
-    fn count(&mut self, id: Option<ast::ExprId>, what: &str) -> Fallible<Count> {
+    pub(super) fn count(&mut self, id: Option<ast::ExprId>, what: &str) -> Fallible<Count> {
         let Some(id) = id else { return Ok(Count::Runtime) };
         // A count is part of a type, so it is evaluated even where values are not.
         let was_unevaluated = std::mem::take(&mut self.is_unevaluated);
@@ -189,13 +231,13 @@ impl Resolver<'_> {
         let Operand { ty, span, .. } = operand;
         let problem =
             match operand.constant().and_then(|value| self.module.constants.integer(value)) {
+                _ if !matches!(ty, TypeId::I32 | TypeId::U32) => {
+                    format!("`i32` or `u32`, not `{}`", self.show(ty))
+                }
                 Some(value @ 1..) if let Ok(count) = value.try_into() => {
                     return Ok(Count::Fixed(count));
                 }
                 Some(value) => format!("positive, but it is {value}"),
-                None if !matches!(ty, TypeId::I32 | TypeId::U32) => {
-                    format!("`i32` or `u32`, not `{}`", self.show(ty))
-                }
                 None if operand.phase == Phase::Runtime => {
                     "a const-expression or an override-expression".to_owned()
                 }
@@ -231,14 +273,16 @@ impl Resolver<'_> {
         access: Option<ast::ExprId>,
     ) -> Fallible<(AddressSpace, Access)> {
         let span = self.ast[space].span;
-        let space: AddressSpace = self.enumerant(space, "address space", ADDRESS_SPACES)?;
+        let space = self.enumerant_by(space, "address space", ADDRESS_SPACES, |this, word| {
+            AddressSpace::from_name(word).or_else(|| this.push_constant(word, span))
+        })?;
         if space == AddressSpace::Immediate {
             self.require(Extension::ImmediateAddressSpace, span, "`immediate`");
         }
         let Some(id) = access else { return Ok((space, space.default_access())) };
-        let message = match self.enumerant(id, "access mode", Access::NAMES)? {
+        let message = match self.enumerant(id, "access mode", ACCESS_MODES)? {
             _ if space != AddressSpace::Storage => "only `storage` takes an access mode",
-            Access::Write => "`storage` is either `read` or `read_write`",
+            Access::Write | Access::Atomic => "`storage` is either `read` or `read_write`",
             access => return Ok((space, access)),
         };
         Err(self.error(self.ast[id].span, message))
@@ -252,13 +296,22 @@ impl Resolver<'_> {
         span: Span,
     ) -> Fallible<Texture> {
         let format: TexelFormat = self.enumerant(format, "texel format", TexelFormat::NAMES)?;
-        let access: Access = self.enumerant(access, "access mode", Access::NAMES)?;
+        let access: Access = self.enumerant(access, "access mode", ACCESS_MODES)?;
+        if access == Access::Atomic {
+            self.require_dialect(span, "the access mode `atomic`");
+        }
+        if format == TexelFormat::R64Uint {
+            self.require_dialect(span, "`r64uint`");
+        }
         if format.is_tier1() {
             self.require(Extension::TextureFormatsTier1, span, "this format");
         }
         if dimension == Dimension::Buffer {
             self.require(Extension::TexelBuffers, span, "`texel_buffer`");
-            if access == Access::Write {
+            if format == TexelFormat::R64Uint {
+                return Err(self.error(span, "a texel buffer cannot have the format `r64uint`"));
+            }
+            if matches!(access, Access::Write | Access::Atomic) {
                 return Err(self.error(span, "a texel buffer is either `read` or `read_write`"));
             }
         } else if access.can_read() {
@@ -274,10 +327,26 @@ impl Resolver<'_> {
         noun: &str,
         choices: &[&str],
     ) -> Fallible<K> {
+        self.enumerant_by(id, noun, choices, |_, word| K::parse(word))
+    }
+
+    /// Reads a predeclared word, such as an access mode, with `parse`.
+    pub(super) fn enumerant_by<K>(
+        &mut self,
+        id: ast::ExprId,
+        noun: &str,
+        choices: &[&str],
+        parse: impl FnOnce(&mut Self, &str) -> Option<K>,
+    ) -> Fallible<K> {
         let ast::Expr { kind, span } = self.ast[id];
         let found = match kind {
             ExprKind::Name { name, template } => match self.lookup(name, span) {
-                Meaning::Enumerant if template.is_empty() => K::parse(self.text(name)),
+                // `atomic` is an access mode as well as a type.
+                Meaning::Enumerant | Meaning::Generator(Generator::Atomic)
+                    if template.is_empty() =>
+                {
+                    parse(self, self.text(name))
+                }
                 Meaning::Enumerant => return Err(self.unwanted_template(name, span)),
                 Meaning::Undeclared => None,
                 _ => return Err(self.misused_name(name, span, &format!("the {noun} needed here"))),

@@ -2,6 +2,7 @@
 
 use smalt_lang::{Damage, Diagnostic, is_name};
 
+use super::native::ray_constant;
 use super::predeclared::TYPE_NAMES;
 use super::{Meaning, Reported, Resolver};
 use crate::keywords::Keyword;
@@ -103,7 +104,14 @@ impl Resolver<'_> {
             Wanted::Callee => (Builtin::NAMES, TYPE_NAMES),
         };
         let declared = self.ast.names.symbols().filter(fits).map(|symbol| self.text(symbol));
-        declared.chain(builtins.iter().chain(types).copied())
+        // A few builtins are operators, and have no name to call.
+        declared.chain(
+            builtins
+                .iter()
+                .chain(types)
+                .copied()
+                .filter(|word| !word.contains(['+', '-', '*', ' '])),
+        )
     }
 }
 
@@ -132,8 +140,8 @@ fn habit(name: &str) -> Option<String> {
         "asfloat" | "uintBitsToFloat" | "intBitsToFloat" => "bitcast<f32>",
         "asuint" | "floatBitsToUint" => "bitcast<u32>",
         "asint" | "floatBitsToInt" => "bitcast<i32>",
-        "binding_array" | "acceleration_structure" | "ray_query" | "f64" | "i64" | "u64" => {
-            return Some("it is an extension of wgpu's, and not part of WGSL".to_owned());
+        _ if matches!(name, "RayDesc" | "RayIntersection") || ray_constant(name).is_some() => {
+            return Some("it comes with `enable wgpu_ray_query;`".to_owned());
         }
         "mul" => return Some("WGSL multiplies matrices with `*`".to_owned()),
         "fmod" => return Some("WGSL takes remainders with `%`".to_owned()),

@@ -14,6 +14,7 @@ use smalt_lang::Diagnostic;
 
 pub(crate) use footprints::Footprints;
 pub(crate) use stage_io::{check_distinct_locations, check_stage_io};
+pub(crate) use stages::vertex_writes;
 
 use crate::analysis::{MOST_NOTES, has_given_up, post_order};
 use crate::sem::{FunctionId, Global, Module, Span, index_of};

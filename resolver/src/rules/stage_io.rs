@@ -111,12 +111,23 @@ fn check_ports(
             _ if io.blend_src.is_some() && !may_blend => {
                 "only a fragment shader's output can have `@blend_src`".to_owned()
             }
+            _ if io.is_per_vertex()
+                && (stage, direction) != (Stage::Fragment, Direction::Input) =>
+            {
+                "only a fragment shader's input can be `per_vertex`".to_owned()
+            }
             _ if is_varying && ty.is_integer() && !is_flat => {
                 "an integer passed between stages needs `@interpolate(flat)`".to_owned()
             }
             _ => continue,
         };
         return Err(Diagnostic::error(span, message));
+    }
+    if let (Some(first), Some(second)) = (
+        builtins[BuiltinValue::Barycentric as usize],
+        builtins[BuiltinValue::BarycentricNoPerspective as usize],
+    ) {
+        return Err(clash(second, first, "a shader can have only one kind of `barycentric`"));
     }
     check_distinct_locations(ports.iter().map(|port| (port.io, port.span)))
 }
@@ -125,7 +136,9 @@ fn is_available(value: BuiltinValue, stage: Stage, direction: Direction) -> bool
     use {BuiltinValue::*, Direction::*, Stage::*};
     let places: &[(Stage, Direction)] = match value {
         Position => &[(Vertex, Output), (Fragment, Input)],
-        VertexIndex | InstanceIndex => &[(Vertex, Input)],
+        VertexIndex | InstanceIndex | DrawIndex => &[(Vertex, Input)],
+        ViewIndex => &[(Vertex, Input), (Fragment, Input)],
+        Barycentric | BarycentricNoPerspective => &[(Fragment, Input)],
         ClipDistances => &[(Vertex, Output)],
         FrontFacing | SampleIndex | PrimitiveIndex | PointCoord => &[(Fragment, Input)],
         FragDepth => &[(Fragment, Output)],

@@ -2,10 +2,11 @@
 
 use smalt_lang::Diagnostic;
 
-use super::Rules;
-use crate::ImplicitLod;
+use super::{Footprints, Rules};
 use crate::analysis::MOST_NOTES;
 use crate::sem::*;
+use crate::severities::WGPU_ALLOWS;
+use crate::{Dialect, ImplicitLod};
 
 /// Something that not every stage may do.
 #[derive(Clone, Copy)]
@@ -41,14 +42,12 @@ impl Stages {
 
     #[inline]
     pub fn for_variable(module: &Module, global: &Global) -> Stages {
-        use AddressSpace::*;
-        let is_writable_texture =
-            || module.types.as_texture(global.ty).is_some_and(Texture::is_writable);
-        match global.space {
-            Workgroup => Stages::COMPUTE,
-            Storage if global.access.can_write() => Stages::FRAGMENT_OR_COMPUTE,
-            Handle if is_writable_texture() => Stages::FRAGMENT_OR_COMPUTE,
-            Function | Private | Uniform | Storage | Immediate | Handle => Stages::ANY,
+        if global.space == AddressSpace::Workgroup {
+            Stages::COMPUTE
+        } else if is_writable_resource(module, global) && !module.allows_vertex_writes {
+            Stages::FRAGMENT_OR_COMPUTE
+        } else {
+            Stages::ANY
         }
     }
 
@@ -57,14 +56,54 @@ impl Stages {
             Stages::ANY
         } else if builtin.is(BuiltinTraits::DERIVATIVE) {
             Stages::FRAGMENT
-        } else if builtin.is(BuiltinTraits::BARRIER) {
+        } else if builtin.is(BuiltinTraits::BARRIER | BuiltinTraits::SUBGROUP_MATRIX)
+            || builtin == Builtin::SubgroupBarrier
+        {
             Stages::COMPUTE
-        } else if builtin.is(BuiltinTraits::SUBGROUP | BuiltinTraits::ATOMIC) {
+        } else if (builtin.is(BuiltinTraits::SUBGROUP) && module.dialect == Dialect::Standard)
+            || (builtin.is(BuiltinTraits::ATOMIC) && !module.allows_vertex_writes)
+        {
             Stages::FRAGMENT_OR_COMPUTE
         } else {
             Stages::ANY
         }
     }
+}
+
+#[inline]
+fn is_writable_resource(module: &Module, global: &Global) -> bool {
+    use AddressSpace::*;
+    match global.space {
+        Storage => global.access.can_write(),
+        Handle => module.types.as_texture(global.ty).is_some_and(Texture::is_writable),
+        Function | Private | Workgroup | Uniform | Immediate => false,
+    }
+}
+
+/// For a module that allows it, an error for each vertex shader that uses a writable resource.
+/// `order` has each function after those that it calls.
+pub(crate) fn vertex_writes<'m>(
+    module: &'m Module,
+    footprints: &Footprints,
+    order: &[FunctionId],
+) -> impl Iterator<Item = Diagnostic> + use<'m> {
+    let mut first_use = vec![None; order.len()];
+    for &id in order {
+        let mut own = footprints.resources(id).iter().copied();
+        first_use[index_of(id)] =
+            own.find(|&(global, _)| is_writable_resource(module, &module.globals[global])).or_else(
+                || footprints.calls(id).iter().find_map(|call| first_use[index_of(call.callee)]),
+            );
+    }
+    module.entry_points().filter_map(move |(id, function)| {
+        let (global, span) =
+            first_use[index_of(id)].filter(|_| function.stage() == Some(Stage::Vertex))?;
+        let [variable, shader] =
+            [module.globals[global].name, function.name].map(|name| &module.names[name]);
+        let message = format!("WebGPU does not let a vertex shader use the writable `{variable}`");
+        let note = format!("`{shader}` is a vertex shader");
+        Some(Diagnostic::error(span, message).with_note(function.span, note))
+    })
 }
 
 impl Rules<'_> {
@@ -125,13 +164,28 @@ impl Rules<'_> {
         let samples = BuiltinTraits::TEXTURE | BuiltinTraits::DERIVATIVE;
         let is_sample =
             matches!(what, Restricted::Builtin(builtin) if builtin.traits().contains(samples));
-        error.with_optional_help(is_sample.then_some(
-            "sample an explicit level, or set the option `implicit_lod` to `level_zero`",
-        ))
+        let is_standard = self.module.dialect == Dialect::Standard;
+        error.with_optional_help(match what {
+            _ if is_sample => {
+                Some("sample an explicit level, or set the option `implicit_lod` to `level_zero`")
+            }
+            Restricted::Variable(id)
+                if is_standard && is_writable_resource(self.module, &self.module.globals[id]) =>
+            {
+                Some(WGPU_ALLOWS)
+            }
+            Restricted::Builtin(builtin) if is_standard && builtin.is(BuiltinTraits::SUBGROUP) => {
+                Some("wgpu allows this; to accept it, set the option `dialect` to `wgpu`")
+            }
+            _ => None,
+        })
     }
 
     fn describe(&self, what: Restricted) -> String {
         match what {
+            Restricted::Builtin(builtin) if builtin.is(BuiltinTraits::NAMELESS) => {
+                "a subgroup matrix".to_owned()
+            }
             Restricted::Builtin(builtin) => format!("`{builtin}`"),
             Restricted::Discard => "`discard`".to_owned(),
             Restricted::Variable(id) => {

@@ -31,6 +31,17 @@ keywords! {
         BufferView = "buffer_view",
         SwizzleAssignment = "swizzle_assignment",
         TexelBuffers = "texel_buffers",
+        SizedBindingArray = "sized_binding_array",
+        DrawIndex = "draw_index",
+        WgpuBindingArray = "wgpu_binding_array",
+        WgpuF64 = "wgpu_f64",
+        WgpuInt16 = "wgpu_int16",
+        WgpuRayQuery = "wgpu_ray_query",
+        WgpuRayQueryVertexReturn = "wgpu_ray_query_vertex_return",
+        WgpuPerVertex = "wgpu_per_vertex",
+        WgpuDebugPrintf = "wgpu_debug_printf",
+        WgpuCooperativeMatrix = "wgpu_cooperative_matrix",
+        ChromiumSubgroupMatrix = "chromium_experimental_subgroup_matrix",
     }
 }
 
@@ -47,6 +58,16 @@ impl Extension {
                 | PrimitiveIndex
                 | SmaltLiteralSamplers
                 | SmaltPointCoord
+                | DrawIndex
+                | WgpuBindingArray
+                | WgpuF64
+                | WgpuInt16
+                | WgpuRayQuery
+                | WgpuRayQueryVertexReturn
+                | WgpuPerVertex
+                | WgpuDebugPrintf
+                | WgpuCooperativeMatrix
+                | ChromiumSubgroupMatrix
         )
     }
 }

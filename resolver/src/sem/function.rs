@@ -7,6 +7,7 @@ use super::{
     AddressSpace, BlockId, Builtin, BuiltinTraits, Count, Expr, ExprId, Exprs, Io, Span, Stage,
     Stmts, Symbol, TypeId, Uses, View,
 };
+use crate::keywords::keywords;
 
 /// Identifies a [`Function`] within its module.
 pub type FunctionId = Idx<Function>;
@@ -176,12 +177,31 @@ pub struct EntryPoint {
     pub workgroup_size: [Count; 3],
     /// `@subgroup_size`
     pub subgroup_size: Option<Count>,
+    /// `@early_depth_test`
+    pub early_depth_test: Option<EarlyDepthTest>,
+}
+
+keywords! {
+    /// The argument of `@early_depth_test`: an order to test before shading, or a promise about
+    /// `frag_depth`.
+    #[non_exhaustive]
+    pub enum EarlyDepthTest {
+        Force = "force",
+        GreaterEqual = "greater_equal",
+        LessEqual = "less_equal",
+        Unchanged = "unchanged",
+    }
 }
 
 impl EntryPoint {
     /// An entry point whose workgroup, if it has one, is a single invocation.
     pub fn new(stage: Stage) -> EntryPoint {
-        EntryPoint { stage, workgroup_size: [Count::Fixed(1); 3], subgroup_size: None }
+        EntryPoint {
+            stage,
+            workgroup_size: [Count::Fixed(1); 3],
+            subgroup_size: None,
+            early_depth_test: None,
+        }
     }
 
     /// The workgroup size, unless an override still decides it.
@@ -200,10 +220,13 @@ pub struct UniformityFilters {
     pub derivative: Option<Severity>,
     /// `subgroup_uniformity`
     pub subgroup: Option<Severity>,
+    /// `chromium.subgroup_matrix_uniformity`
+    pub subgroup_matrix: Option<Severity>,
 }
 
 impl Default for UniformityFilters {
     fn default() -> Self {
-        UniformityFilters { derivative: Some(Severity::Error), subgroup: Some(Severity::Error) }
+        let error = Some(Severity::Error);
+        UniformityFilters { derivative: error, subgroup: error, subgroup_matrix: error }
     }
 }

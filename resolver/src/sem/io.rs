@@ -37,6 +37,10 @@ keywords! {
         SubgroupId = "subgroup_id",
         NumSubgroups = "num_subgroups",
         PointCoord = "point_coord",
+        DrawIndex = "draw_index",
+        ViewIndex = "view_index",
+        Barycentric = "barycentric",
+        BarycentricNoPerspective = "barycentric_no_perspective",
     }
 }
 
@@ -47,6 +51,7 @@ keywords! {
         Perspective = "perspective",
         Linear = "linear",
         Flat = "flat",
+        PerVertex = "per_vertex",
     }
 }
 
@@ -107,6 +112,11 @@ impl Io {
     /// `@location(location)`
     pub fn location(location: u32) -> Io {
         Io { location: Some(location), ..Io::default() }
+    }
+
+    /// Whether it is an array of what each of the three vertices has written.
+    pub fn is_per_vertex(&self) -> bool {
+        self.interpolation.is_some_and(|given| given.kind == InterpolationKind::PerVertex)
     }
 
     /// Whether it has no attribute.

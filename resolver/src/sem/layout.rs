@@ -28,12 +28,27 @@ bitflags! {
         const HAS_ABSTRACT = 1 << 8;
         /// Some bytes within its size belong to no scalar.
         const HAS_PADDING = 1 << 9;
-        /// It is a texture or a sampler.
+        /// It is a texture, a sampler or an acceleration structure.
         const HANDLE = 1 << 10;
+        /// It is or holds an `i64` or a `u64`.
+        const HAS_INT64 = 1 << 11;
+        /// It is or holds an `f64`.
+        const HAS_F64 = 1 << 12;
+        /// It is or holds an `i16` or a `u16`.
+        const HAS_INT16 = 1 << 13;
+        /// It is or holds a subgroup matrix, in either spelling.
+        const HAS_SUBGROUP_MATRIX = 1 << 14;
+        /// It is or holds one in Chromium's spelling, which has stricter rules.
+        const HAS_CHROMIUM_MATRIX = 1 << 15;
     }
 }
 
 impl Traits {
+    /// A type has one of these if it is or holds a number of 16 bits.
+    pub const HAS_16_BITS: Traits = Traits::HAS_F16.union(Traits::HAS_INT16);
+    /// A type has one of these if it is or holds a concrete number of 64 bits.
+    pub const HAS_64_BITS: Traits = Traits::HAS_INT64.union(Traits::HAS_F64);
+
     const SIZED: Traits = Traits::CREATION_FIXED.union(Traits::FIXED_FOOTPRINT);
     /// What a composite has only if all of its parts do. It has the others if any part does.
     const OF_ALL_PARTS: Traits =
@@ -147,7 +162,7 @@ impl Types {
     pub(super) fn work_out(&self, ty: Type) -> Layout {
         match ty {
             Type::Atomic(scalar) => {
-                let traits = Traits::SIZED | Traits::HOST_SHAREABLE | Traits::HAS_ATOMIC;
+                let traits = Traits::SIZED | Traits::HAS_ATOMIC | scalar_traits(scalar);
                 Layout { size: scalar.size(), align: scalar.size(), depth: 0, traits }
             }
             Type::Array { element, count } => {
@@ -164,7 +179,17 @@ impl Types {
                 ..opaque_layout(counted_traits(size) - Traits::CONSTRUCTIBLE)
             },
             Type::Struct(id) => self.struct_layout(&self[id]),
-            Type::Sampler { .. } | Type::Texture(_) => opaque_layout(Traits::HANDLE),
+            Type::Sampler { .. } | Type::Texture(_) | Type::AccelerationStructure { .. } => {
+                opaque_layout(Traits::HANDLE)
+            }
+            Type::BindingArray { .. } | Type::RayQuery { .. } => opaque_layout(Traits::empty()),
+            Type::SubgroupMatrix(matrix) => {
+                let mut traits =
+                    Traits::SIZED | Traits::CONSTRUCTIBLE | Traits::HAS_SUBGROUP_MATRIX;
+                traits.set(Traits::HAS_CHROMIUM_MATRIX, !matrix.is_cooperative);
+                // Only the driver knows its size. This one counts towards the limit on values.
+                Layout { size: 16, align: 4, depth: 0, traits }
+            }
             Type::Void
             | Type::Scalar(_)
             | Type::Vector { .. }
@@ -196,15 +221,26 @@ impl Types {
 #[inline(always)]
 fn numeric_layout(scalar: Scalar, columns: u32, rows: u32) -> Layout {
     let is_matrix = columns > 1;
-    let mut traits = Traits::SIZED | Traits::CONSTRUCTIBLE;
-    traits.set(Traits::HOST_SHAREABLE, scalar != Scalar::Bool && !scalar.is_abstract());
-    traits.set(Traits::HAS_ABSTRACT, scalar.is_abstract());
-    traits.set(Traits::HAS_F16, scalar == Scalar::F16);
+    let mut traits = Traits::SIZED | Traits::CONSTRUCTIBLE | scalar_traits(scalar);
     traits.set(Traits::HAS_MATRIX, is_matrix);
     traits.set(Traits::HAS_PADDING, is_matrix && rows == 3);
     let align = scalar.size() * rows.next_power_of_two();
     let size = if is_matrix { align * columns } else { scalar.size() * rows };
     Layout { size, align, depth: u32::from(is_matrix) + u32::from(rows > 1), traits }
+}
+
+#[inline(always)]
+fn scalar_traits(scalar: Scalar) -> Traits {
+    use Scalar::*;
+    match scalar {
+        Bool => Traits::empty(),
+        AbstractInt | AbstractFloat => Traits::HAS_ABSTRACT,
+        I32 | U32 | F32 => Traits::HOST_SHAREABLE,
+        F16 => Traits::HOST_SHAREABLE | Traits::HAS_F16,
+        I64 | U64 => Traits::HOST_SHAREABLE | Traits::HAS_INT64,
+        F64 => Traits::HOST_SHAREABLE | Traits::HAS_F64,
+        I16 | U16 => Traits::HOST_SHAREABLE | Traits::HAS_INT16,
+    }
 }
 
 fn opaque_layout(traits: Traits) -> Layout {

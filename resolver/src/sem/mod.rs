@@ -17,9 +17,11 @@ mod function;
 mod io;
 mod layout;
 mod module;
+mod native;
 mod scalar;
 mod stmt;
 mod structs;
+mod subgroup_matrix;
 mod table;
 mod texture;
 mod type_name;
@@ -33,15 +35,18 @@ pub use expr::{Expr, ExprId, ExprKind, Swizzle};
 pub use exprs::{ExprList, Exprs};
 pub use extension::{Extension, Extensions};
 pub use function::{
-    EntryPoint, Function, FunctionId, Local, LocalId, LocalKind, Param, UniformityFilters,
+    EarlyDepthTest, EntryPoint, Function, FunctionId, Local, LocalId, LocalKind, Param,
+    UniformityFilters,
 };
 pub use io::{BuiltinValue, DepthMode, Interpolation, InterpolationKind, Io, Sampling, Stage};
 pub use layout::Traits;
 pub use module::{BindingPoint, Global, GlobalId, Module, Override, OverrideId, Reachable};
+pub use native::{NativeFeature, NativeVisitor};
 pub use scalar::{Literal, Scalar};
 pub use smalt_lang::{BinaryOp, Names, Span, Symbol, UnaryOp};
 pub use stmt::{BlockId, Case, CaseList, Loop, Selector, Stmt, StmtId, Stmts};
 pub use structs::{Member, Predeclared, Struct, StructId};
+pub use subgroup_matrix::{MatrixElement, MatrixRole, SubgroupMatrix};
 pub use table::Table;
 pub use texture::{
     AddressMode, Coordinates, Dimension, Filter, SamplerState, TexelFormat, Texture, TextureArgs,

@@ -9,7 +9,7 @@ use super::{
     FunctionId, Member, Names, Predeclared, SamplerState, Scalar, Span, Struct, Symbol, Table,
     Texture, Type, TypeId, Types, Uses, View, index_of,
 };
-use crate::ImplicitLod;
+use crate::{Dialect, ImplicitLod};
 
 /// Identifies a [`Global`] within its module.
 pub type GlobalId = Idx<Global>;
@@ -35,11 +35,23 @@ pub struct Module {
     pub functions: Table<Function>,
     /// The initializers of overrides and variables.
     pub exprs: Exprs,
-    /// The extensions that `enable` and `requires` directives name.
+    /// The extensions that directives name, that the host has enabled, or that the dialect has.
     pub extensions: Extensions,
     /// What sampling with an implicit level means outside a fragment shader. A transform that
     /// makes those levels explicit must set it back to [`ImplicitLod::Error`].
     pub implicit_lod: ImplicitLod,
+    /// The dialect that it was checked in.
+    pub dialect: Dialect,
+    /// Whether it may use a [`NativeFeature`](super::NativeFeature). Only `false` is a promise,
+    /// which lets standard shaders skip every pass for those. A transform that adds one sets it.
+    pub may_be_native: bool,
+    /// The formats of `debugPrintf`, whose first argument is a constant index into this list.
+    pub formats: Vec<String>,
+    /// The functions that are passed aliases of `function` or `private` memory, in order, each
+    /// with the place of one such argument.
+    pub(crate) aliased_calls: Vec<(FunctionId, Span)>,
+    /// Whether vertex shaders may write to buffers and textures.
+    pub allows_vertex_writes: bool,
     /// Whether the host lacks `uniform_buffer_standard_layout`.
     pub(crate) has_strict_uniform_layout: bool,
     predeclared: Vec<(Predeclared, TypeId)>,
@@ -72,8 +84,15 @@ pub struct Global {
     pub space: AddressSpace,
     /// Its access mode.
     pub access: Access,
-    /// Its store type.
+    /// Its store type; for a binding array, that of each of its resources.
     pub ty: TypeId,
+    /// Set for a binding array, to a [`Type::BindingArray`] of `ty`. The one thing that an
+    /// expression can do with such a variable is to index it.
+    pub array: Option<TypeId>,
+    /// `@coherent`
+    pub is_coherent: bool,
+    /// `@volatile`
+    pub is_volatile: bool,
     /// Where a resource is bound. A literal sampler has no binding until a transform gives it one.
     pub binding: Option<BindingPoint>,
     /// The first value of a `private` variable, in [`Module::exprs`]: a constant, or an
@@ -93,6 +112,9 @@ impl Global {
             space,
             access: space.default_access(),
             ty,
+            array: None,
+            is_coherent: false,
+            is_volatile: false,
             binding: None,
             initializer: None,
             sampler_state: None,
@@ -103,7 +125,14 @@ impl Global {
     /// The type of an expression that names it: a reference.
     #[inline]
     pub fn expr_type(&self) -> TypeId {
-        TypeId::reference(View { space: self.space, access: self.access, store: self.ty })
+        let store = self.declared_type();
+        TypeId::reference(View { space: self.space, access: self.access, store })
+    }
+
+    /// The type that its declaration spells.
+    #[inline]
+    pub fn declared_type(&self) -> TypeId {
+        self.array.unwrap_or(self.ty)
     }
 }
 
@@ -153,26 +182,29 @@ impl Module {
         args.iter().find_map(|&arg| self.types.as_texture(exprs.ty(arg)))
     }
 
-    /// The struct that a builtin function returns.
+    /// The struct that a builtin function returns or takes.
     pub fn predeclared_struct(&mut self, which: Predeclared) -> TypeId {
         if let Some(&(_, ty)) = self.predeclared.iter().find(|(known, _)| *known == which) {
             return ty;
         }
-        let (name, members) = match which {
+        let (name, members): (String, &[(&str, TypeId)]) = match which {
             Predeclared::Frexp(ty) => {
                 let is_abstract = ty.scalar() == Some(Scalar::AbstractFloat);
                 let exp =
                     ty.with_scalar(if is_abstract { Scalar::AbstractInt } else { Scalar::I32 });
-                (result_name("frexp", ty), [("fract", ty), ("exp", exp)])
+                (result_name("frexp", ty), &[("fract", ty), ("exp", exp)])
             }
-            Predeclared::Modf(ty) => (result_name("modf", ty), [("fract", ty), ("whole", ty)]),
+            Predeclared::Modf(ty) => (result_name("modf", ty), &[("fract", ty), ("whole", ty)]),
             Predeclared::CompareExchange(scalar) => (
                 format!("__atomic_compare_exchange_result_{scalar}"),
-                [("old_value", TypeId::of(scalar)), ("exchanged", TypeId::BOOL)],
+                &[("old_value", TypeId::of(scalar)), ("exchanged", TypeId::BOOL)],
             ),
+            Predeclared::RayDesc => ("RayDesc".to_owned(), RAY_DESC),
+            Predeclared::RayIntersection => ("RayIntersection".to_owned(), RAY_INTERSECTION),
         };
-        let members = members.map(|(name, ty)| Member::new(self.names.intern(name), ty));
-        let mut definition = Struct::new(self.names.intern(&name), members.to_vec());
+        let members =
+            members.iter().map(|&(name, ty)| Member::new(self.names.intern(name), ty)).collect();
+        let mut definition = Struct::new(self.names.intern(&name), members);
         definition.predeclared = Some(which);
         let ty = self.types.add_struct(definition);
         self.predeclared.push((which, ty));
@@ -265,6 +297,11 @@ impl Module {
             exprs: self.exprs.clone(),
             extensions: self.extensions,
             implicit_lod: self.implicit_lod,
+            dialect: self.dialect,
+            may_be_native: self.may_be_native,
+            formats: self.formats.clone(),
+            aliased_calls: self.aliased_calls.clone(),
+            allows_vertex_writes: self.allows_vertex_writes,
             has_strict_uniform_layout: self.has_strict_uniform_layout,
             predeclared: self.predeclared.clone(),
         }
@@ -299,6 +336,29 @@ impl Module {
         });
     }
 }
+
+const RAY_DESC: &[(&str, TypeId)] = &[
+    ("flags", TypeId::U32),
+    ("cull_mask", TypeId::U32),
+    ("tmin", TypeId::F32),
+    ("tmax", TypeId::F32),
+    ("origin", TypeId::vector(3, Scalar::F32)),
+    ("dir", TypeId::vector(3, Scalar::F32)),
+];
+
+const RAY_INTERSECTION: &[(&str, TypeId)] = &[
+    ("kind", TypeId::U32),
+    ("t", TypeId::F32),
+    ("instance_custom_data", TypeId::U32),
+    ("instance_index", TypeId::U32),
+    ("sbt_record_offset", TypeId::U32),
+    ("geometry_index", TypeId::U32),
+    ("primitive_index", TypeId::U32),
+    ("barycentrics", TypeId::vector(2, Scalar::F32)),
+    ("front_face", TypeId::BOOL),
+    ("object_to_world", TypeId::matrix(4, 3, Scalar::F32)),
+    ("world_to_object", TypeId::matrix(4, 3, Scalar::F32)),
+];
 
 fn mark_count(count: Count, overrides: &mut [bool]) {
     if let Count::Override(id) = count {

@@ -20,27 +20,52 @@ keywords! {
         U32 = "u32",
         F32 = "f32",
         F16 = "f16",
+        I64 = "i64",
+        U64 = "u64",
+        F64 = "f64",
+        I16 = "i16",
+        U16 = "u16",
     }
 }
 
 impl Scalar {
-    /// Whether it is `i32`, `u32` or the abstract integer.
+    /// Whether it is an integer, abstract or of any width.
     #[inline]
     pub const fn is_integer(self) -> bool {
         use Scalar::*;
         match self {
-            AbstractInt | I32 | U32 => true,
-            Bool | AbstractFloat | F32 | F16 => false,
+            AbstractInt | I32 | U32 | I64 | U64 | I16 | U16 => true,
+            Bool | AbstractFloat | F32 | F16 | F64 => false,
         }
     }
 
-    /// Whether it is `f32`, `f16` or the abstract float.
+    /// Whether it is a float, abstract or of any width.
     #[inline]
     pub const fn is_float(self) -> bool {
         use Scalar::*;
         match self {
-            AbstractFloat | F32 | F16 => true,
-            Bool | AbstractInt | I32 | U32 => false,
+            AbstractFloat | F32 | F16 | F64 => true,
+            Bool | AbstractInt | I32 | U32 | I64 | U64 | I16 | U16 => false,
+        }
+    }
+
+    /// Whether it is one of wgpu's, and not in standard WGSL.
+    #[inline]
+    pub const fn is_native(self) -> bool {
+        use Scalar::*;
+        match self {
+            I64 | U64 | F64 | I16 | U16 => true,
+            Bool | AbstractInt | AbstractFloat | I32 | U32 | F32 | F16 => false,
+        }
+    }
+
+    /// The unsigned integer of its size.
+    #[inline]
+    pub const fn unsigned(self) -> Scalar {
+        match self.size() {
+            2 => Scalar::U16,
+            8 => Scalar::U64,
+            _ => Scalar::U32,
         }
     }
 
@@ -50,13 +75,13 @@ impl Scalar {
         matches!(self, Scalar::AbstractInt | Scalar::AbstractFloat)
     }
 
-    /// Whether it has negative values, as floats and all integers but `u32` do.
+    /// Whether it has negative values, as floats and signed integers do.
     #[inline]
     pub const fn is_signed(self) -> bool {
         use Scalar::*;
         match self {
-            AbstractInt | AbstractFloat | I32 | F32 | F16 => true,
-            Bool | U32 => false,
+            AbstractInt | AbstractFloat | I32 | F32 | F16 | I64 | F64 | I16 => true,
+            Bool | U32 | U64 | U16 => false,
         }
     }
 
@@ -65,9 +90,9 @@ impl Scalar {
     pub const fn bits(self) -> u32 {
         use Scalar::*;
         match self {
-            F16 => 16,
+            F16 | I16 | U16 => 16,
             Bool | I32 | U32 | F32 => 32,
-            AbstractInt | AbstractFloat => 64,
+            AbstractInt | AbstractFloat | I64 | U64 | F64 => 64,
         }
     }
 
@@ -80,20 +105,22 @@ impl Scalar {
     /// The type that it becomes where nothing asks for another.
     #[inline]
     pub(crate) const fn concrete(self) -> Scalar {
+        use Scalar::*;
         match self {
-            Scalar::AbstractInt => Scalar::I32,
-            Scalar::AbstractFloat => Scalar::F32,
-            Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 | Scalar::F16 => self,
+            AbstractInt => I32,
+            AbstractFloat => F32,
+            Bool | I32 | U32 | F32 | F16 | I64 | U64 | F64 | I16 | U16 => self,
         }
     }
 
     /// Whether WGSL converts it to `target` automatically.
     #[inline]
     pub(crate) fn converts_to(self, target: Scalar) -> bool {
+        use Scalar::*;
         match self {
-            Scalar::AbstractInt => target != Scalar::Bool,
-            Scalar::AbstractFloat => target.is_float(),
-            Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 | Scalar::F16 => self == target,
+            AbstractInt => target != Bool,
+            AbstractFloat => target.is_float(),
+            Bool | I32 | U32 | F32 | F16 | I64 | U64 | F64 | I16 | U16 => self == target,
         }
     }
 
@@ -122,6 +149,16 @@ pub enum Literal {
     F32(f32),
     /// An `f16`.
     F16(f16),
+    /// An `i64`.
+    I64(i64),
+    /// A `u64`.
+    U64(u64),
+    /// An `f64`.
+    F64(f64),
+    /// An `i16`.
+    I16(i16),
+    /// A `u16`.
+    U16(u16),
 }
 
 impl Literal {
@@ -135,6 +172,11 @@ impl Literal {
             Scalar::U32 => Literal::U32(value as u32),
             Scalar::F32 => Literal::F32(value.into()),
             Scalar::F16 => Literal::F16(f16::from_f32(value.into())),
+            Scalar::I64 => Literal::I64(value.into()),
+            Scalar::U64 => Literal::U64(value as u64),
+            Scalar::F64 => Literal::F64(value.into()),
+            Scalar::I16 => Literal::I16(value),
+            Scalar::U16 => Literal::U16(value as u16),
         }
     }
 
@@ -149,6 +191,11 @@ impl Literal {
             Literal::U32(_) => Scalar::U32,
             Literal::F32(_) => Scalar::F32,
             Literal::F16(_) => Scalar::F16,
+            Literal::I64(_) => Scalar::I64,
+            Literal::U64(_) => Scalar::U64,
+            Literal::F64(_) => Scalar::F64,
+            Literal::I16(_) => Scalar::I16,
+            Literal::U16(_) => Scalar::U16,
         }
     }
 
@@ -157,25 +204,36 @@ impl Literal {
     pub fn bits(self) -> u64 {
         match self {
             Literal::Bool(value) => value.into(),
-            Literal::AbstractInt(value) => value as u64,
-            Literal::AbstractFloat(value) => value.to_bits(),
+            Literal::AbstractInt(value) | Literal::I64(value) => value as u64,
+            Literal::AbstractFloat(value) | Literal::F64(value) => value.to_bits(),
             Literal::I32(value) => (value as u32).into(),
             Literal::U32(value) => value.into(),
             Literal::F32(value) => value.to_bits().into(),
             Literal::F16(value) => value.to_bits().into(),
+            Literal::U64(value) => value,
+            Literal::I16(value) => (value as u16).into(),
+            Literal::U16(value) => value.into(),
         }
+    }
+
+    /// Its value, if it is an integer that `i64` can hold. Only a `u64` can be larger.
+    #[inline]
+    pub fn as_integer(self) -> Option<i64> {
+        self.as_wide_integer()?.try_into().ok()
     }
 
     /// Its value, if it is an integer.
     #[inline]
-    pub fn as_integer(self) -> Option<i64> {
+    pub fn as_wide_integer(self) -> Option<i128> {
+        use Literal::*;
         match self {
-            Literal::AbstractInt(value) => Some(value),
-            Literal::I32(value) => Some(value.into()),
-            Literal::U32(value) => Some(value.into()),
-            Literal::Bool(_) | Literal::AbstractFloat(_) | Literal::F32(_) | Literal::F16(_) => {
-                None
-            }
+            AbstractInt(value) | I64(value) => Some(value.into()),
+            I32(value) => Some(value.into()),
+            U32(value) => Some(value.into()),
+            U64(value) => Some(value.into()),
+            I16(value) => Some(value.into()),
+            U16(value) => Some(value.into()),
+            Bool(_) | AbstractFloat(_) | F32(_) | F16(_) | F64(_) => None,
         }
     }
 
@@ -184,12 +242,15 @@ impl Literal {
     pub fn to_f64(self) -> f64 {
         match self {
             Literal::Bool(value) => u8::from(value).into(),
-            Literal::AbstractInt(value) => value as f64,
-            Literal::AbstractFloat(value) => value,
+            Literal::AbstractInt(value) | Literal::I64(value) => value as f64,
+            Literal::AbstractFloat(value) | Literal::F64(value) => value,
             Literal::I32(value) => value.into(),
             Literal::U32(value) => value.into(),
             Literal::F32(value) => value.into(),
             Literal::F16(value) => value.into(),
+            Literal::U64(value) => value as f64,
+            Literal::I16(value) => value.into(),
+            Literal::U16(value) => value.into(),
         }
     }
 }
@@ -216,12 +277,15 @@ impl fmt::Display for Literal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Literal::Bool(value) => write!(f, "{value}"),
-            Literal::AbstractInt(value) => write!(f, "{value}"),
-            Literal::AbstractFloat(value) => write!(f, "{value:?}"),
+            Literal::AbstractInt(value) | Literal::I64(value) => write!(f, "{value}"),
+            Literal::AbstractFloat(value) | Literal::F64(value) => write!(f, "{value:?}"),
             Literal::I32(value) => write!(f, "{value}"),
             Literal::U32(value) => write!(f, "{value}"),
             Literal::F32(value) => write!(f, "{value:?}"),
             Literal::F16(value) => write!(f, "{:?}", value.to_f32()),
+            Literal::U64(value) => write!(f, "{value}"),
+            Literal::I16(value) => write!(f, "{value}"),
+            Literal::U16(value) => write!(f, "{value}"),
         }
     }
 }

@@ -15,7 +15,7 @@ pub struct Struct {
     pub name: Symbol,
     /// Its members, in order.
     pub members: Vec<Member>,
-    /// Set when it is the result of a builtin function, which WGSL source cannot name.
+    /// Set when the shader does not declare it.
     pub predeclared: Option<Predeclared>,
     /// Where its name is declared.
     pub span: Span,
@@ -28,7 +28,7 @@ impl Struct {
     }
 }
 
-/// A struct that a builtin function returns.
+/// A struct that a builtin function returns or takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Predeclared {
@@ -38,6 +38,17 @@ pub enum Predeclared {
     Modf(TypeId),
     /// `{ old_value, exchanged }`, for an atomic of this type.
     CompareExchange(Scalar),
+    /// `RayDesc`
+    RayDesc,
+    /// `RayIntersection`
+    RayIntersection,
+}
+
+impl Predeclared {
+    /// Whether WGSL source can name it.
+    pub fn has_name(self) -> bool {
+        matches!(self, Predeclared::RayDesc | Predeclared::RayIntersection)
+    }
 }
 
 /// A member of a [`Struct`].

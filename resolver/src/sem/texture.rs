@@ -89,6 +89,7 @@ keywords! {
         Rgb10a2Unorm = "rgb10a2unorm",
         Rgb10a2Uint = "rgb10a2uint",
         Rg11b10Ufloat = "rg11b10ufloat",
+        R64Uint = "r64uint",
     }
 }
 
@@ -105,12 +106,13 @@ impl TexelFormat {
             | Bgra8Unorm | Rgba16Unorm | Rgba16Snorm | Rg8Unorm | Rg8Snorm | Rg16Unorm
             | Rg16Snorm | Rg16Float | R8Unorm | R8Snorm | R16Unorm | R16Snorm | R16Float
             | Rgb10a2Unorm | Rg11b10Ufloat => Scalar::F32,
+            R64Uint => Scalar::U64,
         }
     }
 
-    /// Whether it needs `texture_formats_tier1`. Those formats are declared last.
+    /// Whether it needs `texture_formats_tier1`. Those formats are declared together.
     pub(crate) fn is_tier1(self) -> bool {
-        self > TexelFormat::Bgra8Unorm
+        (TexelFormat::Rgba16Unorm..=TexelFormat::Rg11b10Ufloat).contains(&self)
     }
 }
 
@@ -219,7 +221,7 @@ pub struct TextureArgs<T> {
     pub gradients: Option<(T, T)>,
     /// The texel offset; a constant.
     pub offset: Option<T>,
-    /// The texel that `textureStore` writes.
+    /// The texel that `textureStore` writes, or the operand of an atomic function.
     pub value: Option<T>,
 }
 
@@ -236,7 +238,7 @@ impl<T: Copy> TextureArgs<T> {
             builtin,
             TextureDimensions | TextureNumLayers | TextureNumLevels | TextureNumSamples
         );
-        let samples = !is_query && !matches!(builtin, TextureLoad | TextureStore);
+        let samples = !is_query && builtin != TextureLoad && !builtin.writes_texel();
         let has_level = matches!(builtin, TextureDimensions | TextureLoad | TextureSampleLevel);
         let compares = matches!(
             builtin,
@@ -259,7 +261,7 @@ impl<T: Copy> TextureArgs<T> {
             depth_ref: take(compares),
             gradients: take(has_gradients).zip(take(has_gradients)),
             offset: take(samples),
-            value: take(builtin == TextureStore),
+            value: take(builtin.writes_texel()),
         }
     }
 }

@@ -25,6 +25,19 @@ impl Module {
             Type::Sampler { comparison: false } => f.write_str("sampler"),
             Type::Sampler { comparison: true } => f.write_str("sampler_comparison"),
             Type::Texture(texture) => write!(f, "{texture}"),
+            Type::BindingArray { element, count: Count::Fixed(count) } => {
+                write!(f, "binding_array<{}, {count}>", self.nested_name(element))
+            }
+            Type::BindingArray { element, .. } => {
+                write!(f, "binding_array<{}>", self.nested_name(element))
+            }
+            Type::AccelerationStructure { vertex_return } => {
+                write!(f, "acceleration_structure{}", ray_template(vertex_return))
+            }
+            Type::RayQuery { vertex_return } => {
+                write!(f, "ray_query{}", ray_template(vertex_return))
+            }
+            Type::SubgroupMatrix(matrix) => write!(f, "{matrix}"),
             Type::Pointer(view) | Type::Reference(view) => {
                 let kind = if ty.is_pointer() { "ptr" } else { "ref" };
                 write!(f, "{kind}<{}, {}", view.space, self.nested_name(view.store))?;
@@ -53,4 +66,8 @@ impl Module {
             Count::Runtime => Ok(()),
         })
     }
+}
+
+fn ray_template(vertex_return: bool) -> &'static str {
+    if vertex_return { "<vertex_return>" } else { "" }
 }

@@ -7,7 +7,7 @@ use la_arena::Arena;
 use rustc_hash::FxBuildHasher;
 
 use super::layout::Layout;
-use super::{Count, Span, Struct, StructId, Symbol, Texture, Type, TypeId};
+use super::{Count, Span, Struct, StructId, SubgroupMatrix, Symbol, Texture, Type, TypeId};
 
 /// The types of a module. Index it with a [`StructId`] for the struct.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +32,11 @@ impl Types {
             | Type::Struct(_)
             | Type::Buffer(_)
             | Type::Sampler { .. }
-            | Type::Texture(_) => self.intern_in_table(ty),
+            | Type::Texture(_)
+            | Type::BindingArray { .. }
+            | Type::AccelerationStructure { .. }
+            | Type::RayQuery { .. }
+            | Type::SubgroupMatrix(_) => self.intern_in_table(ty),
         }
     }
 
@@ -116,6 +120,28 @@ impl Types {
         }
     }
 
+    /// The subgroup matrix that `ty` is, if it is one.
+    pub fn as_subgroup_matrix(&self, ty: TypeId) -> Option<SubgroupMatrix> {
+        match self.in_table(ty)? {
+            Type::SubgroupMatrix(matrix) => Some(matrix),
+            _ => None,
+        }
+    }
+
+    /// Whether `ty` is a `binding_array`.
+    #[inline]
+    pub fn is_binding_array(&self, ty: TypeId) -> bool {
+        matches!(self.in_table(ty), Some(Type::BindingArray { .. }))
+    }
+
+    /// Every subgroup matrix that the module has named.
+    pub fn subgroup_matrices(&self) -> impl Iterator<Item = SubgroupMatrix> {
+        self.interned.keys().filter_map(|ty| match *ty {
+            Type::SubgroupMatrix(matrix) => Some(matrix),
+            _ => None,
+        })
+    }
+
     /// The type behind an id that does not spell it out.
     #[inline]
     fn in_table(&self, ty: TypeId) -> Option<Type> {
@@ -152,7 +178,9 @@ impl Types {
             Type::Matrix { columns, rows, scalar } => {
                 Some((TypeId::vector(rows, scalar), Count::Fixed(columns)))
             }
-            Type::Array { element, count } => Some((element, count)),
+            Type::Array { element, count } | Type::BindingArray { element, count } => {
+                Some((element, count))
+            }
             _ => None,
         }
     }

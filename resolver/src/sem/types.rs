@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{OverrideId, Scalar, StructId, Texture};
+use super::{OverrideId, Scalar, StructId, SubgroupMatrix, Texture};
 use crate::keywords::keywords;
 
 keywords! {
@@ -38,12 +38,13 @@ impl AddressSpace {
 }
 
 keywords! {
-    /// What may be done to memory or to a storage texture.
+    /// What may be done to memory or to a storage texture. Only a texture can be `atomic`.
     #[non_exhaustive]
     pub enum Access {
         Read = "read",
         Write = "write",
         ReadWrite = "read_write",
+        Atomic = "atomic",
     }
 }
 
@@ -143,6 +144,25 @@ pub enum Type {
     },
     /// Any texture or texel buffer.
     Texture(Texture),
+    /// `binding_array<T, N>` or `binding_array<T>`; see [`Global::array`](super::Global::array).
+    BindingArray {
+        /// The type of each resource.
+        element: TypeId,
+        /// How many there are. It is never an override.
+        count: Count,
+    },
+    /// `acceleration_structure`
+    AccelerationStructure {
+        /// Whether it is `acceleration_structure<vertex_return>`.
+        vertex_return: bool,
+    },
+    /// `ray_query`
+    RayQuery {
+        /// Whether it is `ray_query<vertex_return>`.
+        vertex_return: bool,
+    },
+    /// A matrix that is spread over a subgroup.
+    SubgroupMatrix(SubgroupMatrix),
     /// `ptr<AS, T, AM>`
     Pointer(View),
     /// The type of an expression that names memory.
@@ -242,6 +262,11 @@ impl TypeId {
             4 => Some(Scalar::U32),
             5 => Some(Scalar::F32),
             6 => Some(Scalar::F16),
+            7 => Some(Scalar::I64),
+            8 => Some(Scalar::U64),
+            9 => Some(Scalar::F64),
+            10 => Some(Scalar::I16),
+            11 => Some(Scalar::U16),
             _ => None,
         }
     }
@@ -268,6 +293,12 @@ impl TypeId {
     #[inline]
     pub fn is_integer(self) -> bool {
         self.scalar().is_some_and(Scalar::is_integer)
+    }
+
+    /// Whether it is one of standard WGSL's integers, or a vector of them.
+    #[inline]
+    pub fn is_standard_integer(self) -> bool {
+        matches!(self.scalar(), Some(Scalar::AbstractInt | Scalar::I32 | Scalar::U32))
     }
 
     /// Whether it is a float, or a vector or matrix of them.

@@ -67,5 +67,7 @@ pub fn can_bitcast(from: TypeId, to: TypeId) -> bool {
             ty.scalar().filter(|&scalar| scalar != Scalar::Bool && !scalar.is_abstract())?;
         Some(scalar.size() * ty.width()?)
     };
-    bytes(from).is_some() && bytes(from) == bytes(to)
+    let is_native = |ty: TypeId| ty.scalar().is_some_and(Scalar::is_native);
+    let may_regroup = !is_native(from) && !is_native(to);
+    bytes(from).is_some() && bytes(from) == bytes(to) && (may_regroup || from.width() == to.width())
 }

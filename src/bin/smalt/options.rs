@@ -30,7 +30,7 @@ pub struct OptionArgs {
     /// The chosen entry point's name in the output
     #[arg(long, value_name = "NAME")]
     entry_point_name: Option<String>,
-    /// Trust the shader: no index clamps, loop bounds, division guards or workgroup zeroing
+    /// Trust the shader: no index clamps, loop bounds, division guards, ray query checks or workgroup zeroing
     #[arg(long)]
     unchecked: bool,
     /// Negate the Y of vertex positions
@@ -42,6 +42,15 @@ pub struct OptionArgs {
     /// The only extensions that shaders may use, separated by commas [default: all]
     #[arg(long, value_name = "NAMES")]
     extensions: Option<String>,
+    /// Whose WGSL the shaders are written in
+    #[arg(long, value_name = "NAME", value_parser = ["standard", "wgpu"])]
+    dialect: Option<String>,
+    /// Extensions to turn on without a directive, separated by commas
+    #[arg(long, value_name = "NAMES")]
+    enable: Option<String>,
+    /// Extensions that shaders may not use, separated by commas
+    #[arg(long, value_name = "NAMES")]
+    forbid: Option<String>,
     /// Work around the faults of this GPU and driver, such as intel:gen-9 or "amd::Mesa 25.1"
     #[arg(long, value_name = "VENDOR[:ARCHITECTURE[:DRIVER_VERSION]]")]
     device: Option<Device>,
@@ -111,6 +120,9 @@ impl OptionArgs {
             ("entry_point_name", self.entry_point_name.clone().map(Value::from)),
             ("implicit_lod", self.implicit_lod.clone().map(Value::from)),
             ("extensions", self.extensions.as_ref().map(names)),
+            ("dialect", self.dialect.clone().map(Value::from)),
+            ("enabled_extensions", self.enable.as_ref().map(names)),
+            ("forbidden_extensions", self.forbid.as_ref().map(names)),
             ("device", self.device.as_ref().map(|device| json!(device))),
             ("spirv.version", self.spirv_version.clone().map(Value::from)),
             ("hlsl.version", self.hlsl_version.map(Value::from)),
@@ -119,6 +131,7 @@ impl OptionArgs {
             ("safety.clamp_indices", off.clone()),
             ("safety.bound_loops", off.clone()),
             ("safety.guard_division", off.clone()),
+            ("safety.check_ray_queries", off.clone()),
             ("safety.zero_workgroup_memory", off),
         ];
         flags.into_iter().filter_map(|(key, value)| Some((key, value?)))

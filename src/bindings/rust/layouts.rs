@@ -31,12 +31,15 @@ fn layout(code: &mut Code, entries: &[Entry<'_>]) -> Result<()> {
                 binding: {},
                 visibility: {},
                 ty: ::wgpu::BindingType::{},
-                count: None,
+                count: {},
             }},",
             entry.name,
             entry.binding,
             stages(&entry.stages),
             binding_type(entry)?,
+            entry.count.map_or("None".to_owned(), |count| format!(
+                "::core::num::NonZeroU32::new({count})"
+            )),
         );
     }
     code.add(
@@ -62,6 +65,13 @@ fn resources(code: &mut Code, entries: &[Entry<'_>]) {
             ResourceKind::Texture { .. } | ResourceKind::StorageTexture { .. } => {
                 ("&'a ::wgpu::TextureView", "TextureView")
             }
+            ResourceKind::AccelerationStructure { .. } => {
+                ("&'a ::wgpu::Tlas", "AccelerationStructure")
+            }
+        };
+        let (ty, variant) = match entry.count {
+            Some(_) => (format!("&'a [{ty}]"), format!("{variant}Array")),
+            None => (ty.to_owned(), variant.to_owned()),
         };
         fields.push(format!("pub {name}: {ty},"));
         bound.push(format!("entry({binding}, ::wgpu::BindingResource::{variant}(self.{name})),"));
@@ -137,6 +147,7 @@ fn binding_type(entry: &Entry<'_>) -> Result<String> {
                 Access::Read => "ReadOnly",
                 Access::Write => "WriteOnly",
                 Access::ReadWrite => "ReadWrite",
+                Access::Atomic => "Atomic",
                 _ => return Err(unsupported(format!("the access mode `{access}`"))),
             };
             format!(
@@ -150,6 +161,9 @@ fn binding_type(entry: &Entry<'_>) -> Result<String> {
             )
         }
         ResourceKind::ExternalTexture => "ExternalTexture".to_owned(),
+        ResourceKind::AccelerationStructure { vertex_return } => {
+            format!("AccelerationStructure {{ vertex_return: {vertex_return} }}")
+        }
     })
 }
 

@@ -129,6 +129,7 @@ fn literal(value: &Value, is_single: bool) -> String {
     match *value {
         Value::Bool(value) => value.to_string(),
         Value::Int(value) => value.to_string(),
+        Value::LargeInt(value) => value.to_string(),
         Value::Float(value) if is_single => format!("{:?}", value as f32),
         Value::Float(value) => format!("{value:?}"),
         Value::Parts(ref parts) => {

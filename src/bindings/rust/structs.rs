@@ -134,6 +134,7 @@ fn stored(scalar: Scalar) -> Result<(&'static str, u32)> {
     match scalar {
         Scalar::F32 | Scalar::I32 | Scalar::U32 => Ok((scalar.name(), 4)),
         Scalar::F16 => Ok(("u16", 2)),
+        _ if scalar.is_native() => Ok((scalar.name(), scalar.size())),
         _ => Err(unsupported(format!("`{scalar}` in a buffer"))),
     }
 }

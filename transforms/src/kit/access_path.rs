@@ -94,6 +94,19 @@ impl AccessPath {
     }
 }
 
+/// The index with which a reference or pointer picks its resource from a binding array, if it does.
+pub fn binding_index(module: &Module, exprs: &Exprs, id: ExprId) -> Option<ExprId> {
+    if !module.may_be_native {
+        return None;
+    }
+    let mut found = None;
+    walk_to_root(exprs, id, |step| match step.kind {
+        StepKind::Index(index) if module.types.is_binding_array(step.from) => found = Some(index),
+        _ => {}
+    });
+    found
+}
+
 impl ByteOffset {
     /// Where a reference or pointer is, in bytes from its root. A swizzle is in no one place.
     pub fn of(module: &Module, exprs: &Exprs, id: ExprId) -> Option<ByteOffset> {
@@ -107,6 +120,12 @@ impl ByteOffset {
     fn advance(&mut self, module: &Module, exprs: &Exprs, step: PathStep) {
         let stride = || module.types.stride_of(step.to);
         let (index, stride) = match step.kind {
+            // That picks the buffer, and no place in it.
+            StepKind::Index(_)
+                if module.may_be_native && module.types.is_binding_array(step.from) =>
+            {
+                return;
+            }
             StepKind::Index(index) => (index, stride()),
             StepKind::View { offset, .. } => (offset, 1),
             StepKind::Member(index) => {

@@ -138,8 +138,10 @@ impl CallEffects {
         let (exprs, uses) = (&function.exprs, function.uses());
         let mut effects = Effects::IS_RISKY;
         let names_memory = uses.intersects(Uses::GLOBAL | Uses::POINTER);
-        let asks_others =
-            BuiltinTraits::TEXTURE | BuiltinTraits::DERIVATIVE | BuiltinTraits::SUBGROUP;
+        let asks_others = BuiltinTraits::TEXTURE
+            | BuiltinTraits::DERIVATIVE
+            | BuiltinTraits::SUBGROUP
+            | BuiltinTraits::SUBGROUP_MATRIX;
         effects.set(Effects::READS_SHARED, names_memory || function.may_call_any(asks_others));
         let is_shared = |target| exprs.ty(target).space() != Some(AddressSpace::Function);
         let stores =
@@ -181,7 +183,9 @@ impl CallEffects {
                     args.filter(|&(at, _)| self.writes_through(callee, at)).map(|arg| *arg.1),
                 );
             }
-            ExprKind::Builtin { builtin, args } if builtin.is(BuiltinTraits::ATOMIC) => {
+            ExprKind::Builtin { builtin, args }
+                if builtin.is(BuiltinTraits::ATOMIC | BuiltinTraits::RAY_QUERY) =>
+            {
                 places.push(exprs[args][0]);
             }
             _ => {}

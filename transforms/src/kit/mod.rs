@@ -25,8 +25,9 @@ mod ranges;
 mod specializer;
 mod stage_io;
 mod statements;
+mod uniform_values;
 
-pub use access_path::{AccessPath, ByteOffset, PathStep, Root, StepKind};
+pub use access_path::{AccessPath, ByteOffset, PathStep, Root, StepKind, binding_index};
 pub use call_graph::CallGraph;
 pub use editor::{Arguments, Editor, TextureCall};
 pub use effects::{CallEffects, Effects};
@@ -39,3 +40,4 @@ pub use smalt_resolver::{Item, evaluate, import};
 pub use specializer::{Specializer, specialize_by_stage};
 pub(crate) use stage_io::needs_overrides;
 pub use stage_io::{inputs, outputs};
+pub use uniform_values::UniformValues;

@@ -4,9 +4,12 @@
 //!
 //! | Name | Type |
 //! |---|---|
-//! | `T`, `B` | Those of the first operand and of the second |
+//! | `T`, `B`, `L` | Those of the first operand, of the second and of the last |
 //! | `R` | The result's |
 //! | `F`, `I`, `U` | The first operand's shape in `f32`, `i32` and `u32` |
+//! | `W` | Its shape in the unsigned integer of its own width |
+//!
+//! The constant `BITS` is that width, where the operand is not of standard WGSL.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -118,12 +121,22 @@ where
         let first = operands[0];
         let mut types =
             vec![("T", first), ("B", *operands.get(1).unwrap_or(&first)), ("R", result)];
-        if first.width().is_some() {
-            let shapes = [("F", Scalar::F32), ("I", Scalar::I32), ("U", Scalar::U32)];
+        types.push(("L", operands[operands.len() - 1]));
+        let scalar = first.scalar().filter(|_| first.width().is_some());
+        if let Some(scalar) = scalar {
+            let shapes = [
+                ("F", Scalar::F32),
+                ("I", Scalar::I32),
+                ("U", Scalar::U32),
+                ("W", scalar.unsigned()),
+            ];
             types.extend(shapes.map(|(name, scalar)| (name, first.with_scalar(scalar))));
         }
         let types = types.into_iter().map(|(name, ty)| (name, Item::Type(ty)));
-        let known: Vec<_> = types.chain(self.known.iter().copied()).collect();
+        let native = scalar.filter(|scalar| scalar.is_native());
+        let bits =
+            native.map(|scalar| ("BITS", Item::Const(module.constants.scalar(scalar.bits()))));
+        let known: Vec<_> = types.chain(bits).chain(self.known.iter().copied()).collect();
         match import(module, text, &known)?.last() {
             Some(&Item::Function(function)) => Ok(function),
             _ => Err(Diagnostic::internal("a polyfill's text must end with a function")),

@@ -10,7 +10,7 @@ pub use constants::{ConstantsBlock, ConstantsForm, ConstantsPlan};
 pub use profile::{Lacks, Profile};
 
 use crate::kit::{inputs, outputs};
-use crate::sem::{AddressSpace, GlobalId, Module, Span, Stmt};
+use crate::sem::{Access, AddressSpace, Global, GlobalId, Module, Span, Stmt, TextureClass};
 use crate::*;
 use constants::HostValues;
 
@@ -33,6 +33,9 @@ pub fn lower(pipeline: &mut Pipeline, profile: &Profile) -> Result<Lowered> {
     run_if(pipeline, profile.lacks(Lacks::STRUCTURED_SYNTAX), &SplitDeepExpressions)?;
     // The checks come early: later steps add loops and indices that need none.
     add_checks(pipeline, profile)?;
+    if pipeline.module().may_be_native {
+        lower_native_features(pipeline, profile)?;
+    }
     polyfill(pipeline, profile)?;
     arrange_io(pipeline, profile, &mut host)?;
     // One guard covers a whole store, if it comes before the store is split.
@@ -74,6 +77,12 @@ fn add_checks(pipeline: &mut Pipeline, profile: &Profile) -> Result {
     run_if(pipeline, bound_loops, &BoundLoops { range_analysis })
 }
 
+fn lower_native_features(pipeline: &mut Pipeline, profile: &Profile) -> Result {
+    run_if(pipeline, profile.safety.check_ray_queries, &CheckRayQueries)?;
+    pipeline.run(&LowerSubgroupMatrices { clamp: profile.safety.clamp_indices })?;
+    pipeline.run(&SplitBitFunctions)
+}
+
 fn polyfill(pipeline: &mut Pipeline, profile: &Profile) -> Result {
     let (range_analysis, wanted) = (profile.safety.range_analysis, profile.workarounds);
     pipeline.run(&ExpandSwizzleAssignments)?;
@@ -92,7 +101,10 @@ fn polyfill(pipeline: &mut Pipeline, profile: &Profile) -> Result {
     let mut missing = profile.missing;
     missing |= if wanted.expand_4x8_norm { Missing::NORM_4X8 } else { Missing::empty() };
     missing |= if wanted.bitwise_float_abs { Missing::SCALAR_GEOMETRY } else { Missing::empty() };
-    run_if(pipeline, !missing.is_empty(), &SupplyBuiltins { missing })
+    run_if(pipeline, !missing.is_empty(), &SupplyBuiltins { missing })?;
+    let may_lack_doubles =
+        profile.lacks(Lacks::DOUBLE_FUNCTIONS) && pipeline.module().may_be_native;
+    run_if(pipeline, may_lack_doubles, &SupplyDoubleFunctions)
 }
 
 /// Each of these may add an input for the next.
@@ -133,8 +145,14 @@ fn lay_out_memory(
     profile: &Profile,
     mut host: HostValues,
 ) -> Result<Lowered> {
-    let all_handles =
-        profile.lacks(Lacks::HANDLE_PARAMETERS) || profile.workarounds.no_handle_parameters;
+    // A writer marks an index as non-uniform where the resource is used, and an atomic function
+    // needs its texture's variable.
+    let module = pipeline.module();
+    let all_handles = profile.lacks(Lacks::HANDLE_PARAMETERS)
+        || profile.workarounds.no_handle_parameters
+        || module.has_binding_arrays()
+        || (module.may_be_native
+            && module.globals.values().any(|global| is_atomic_image(module, global)));
     let handles = SpecializeHandleParameters { only_helpers: !all_handles };
     run_if(pipeline, all_handles || profile.lacks(Lacks::RELIABLE_HANDLE_PARAMETERS), &handles)?;
     let whole_variables_only = profile.lacks(Lacks::POINTERS_TO_PARTS);
@@ -147,6 +165,7 @@ fn lay_out_memory(
     let mut buffer_offsets = Vec::new();
     let buffers = host.dynamic_buffers(pipeline.module());
     if !buffers.is_empty() {
+        refuse_ranges_of_binding_arrays(pipeline.module(), &buffers)?;
         let ranges = pipeline.run(&ReadBufferRanges { buffers: &buffers })?;
         host.add(ranges.host_values);
         buffer_offsets = ranges.offsets;
@@ -191,6 +210,24 @@ fn simplify_syntax(pipeline: &mut Pipeline, profile: &Profile) -> Result {
         pipeline.run(&SimplifyLoops)?;
     }
     Ok(())
+}
+
+fn refuse_ranges_of_binding_arrays(module: &Module, buffers: &[DynamicBuffer]) -> Result {
+    let has_range = |global: &&Global| {
+        global.array.is_some()
+            && global.space.is_host_shared()
+            && buffers.iter().any(|buffer| Some(buffer.binding) == global.binding)
+    };
+    module.globals.values().find(has_range).map_or(Ok(()), |global| {
+        let message =
+            "the host cannot supply an offset or a size for each buffer of a binding array";
+        Err(Diagnostic::error(global.span, message))
+    })
+}
+
+fn is_atomic_image(module: &Module, global: &Global) -> bool {
+    let class = module.types.as_texture(global.ty).map(|texture| texture.class);
+    matches!(class, Some(TextureClass::Storage(_, Access::Atomic)))
 }
 
 fn ragged_uniforms(module: &Module) -> Vec<GlobalId> {

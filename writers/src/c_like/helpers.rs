@@ -3,7 +3,8 @@
 //!
 //! In a pattern, `$0` to `$9` are the arguments. `$T` is the type of the result. `$A` is the type
 //! of the first argument, and `$F`, `$I` and `$U` are its shape in `f32`, `i32` and `u32`; if it is
-//! a matrix, `$C` is a column. `$B` and `$H` are its shape in `bool` and `f16`.
+//! a matrix, `$C` is a column. `$B` and `$H` are its shape in `bool` and `f16`, and `$W` in the
+//! unsigned integer of its own width.
 //! A helper's parameters are `a` to `d`.
 
 use std::borrow::Cow;
@@ -128,6 +129,9 @@ impl<'m, D: Dialect<'m>> Printer<'m, D> {
                 b'F' => self.ty(first.with_scalar(Scalar::F32)),
                 b'I' => self.ty(first.with_scalar(Scalar::I32)),
                 b'U' => self.ty(first.with_scalar(Scalar::U32)),
+                b'W' => {
+                    self.ty(first.with_scalar(first.scalar().expect("it is numeric").unsigned()))
+                }
                 digit => argument(self, usize::from(digit - b'0')),
             }
             self.out.push(&piece[1..]);

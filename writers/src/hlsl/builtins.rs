@@ -3,6 +3,7 @@
 use smalt_transforms::sem::{Builtin, BuiltinTraits, ExprId, Exprs, Scalar, TypeId};
 
 use super::dialect::Printer;
+use super::native;
 use crate::c_like::Spelling::{self, Helper, Intrinsic, Pattern};
 
 impl Printer<'_> {
@@ -20,6 +21,7 @@ impl Printer<'_> {
             _ if builtin.is(BuiltinTraits::TEXTURE) => {
                 return self.texture_builtin(exprs, builtin, args, result);
             }
+            _ if builtin.is(BuiltinTraits::NATIVE) => native::spelling(builtin),
             _ if builtin.is(BuiltinTraits::SUBGROUP) => {
                 self.dialect.uses_waves = true;
                 subgroup_spelling(builtin, first.scalar())
@@ -46,7 +48,7 @@ fn spelling(builtin: Builtin, scalar: Option<Scalar>, is_legacy: bool) -> Spelli
     match builtin {
         Select if is_legacy => Pattern("(($2) ? ($1) : ($0))"),
         Select => Pattern("select($2, $1, $0)"),
-        Abs if scalar == Some(Scalar::U32) => Pattern("($0)"),
+        Abs if scalar.is_some_and(|scalar| !scalar.is_signed()) => Pattern("($0)"),
         Sign => Pattern("$T(sign($0))"),
         InverseSqrt => Intrinsic("rsqrt"),
         Fma => Intrinsic("mad"),
@@ -125,11 +127,15 @@ fn packed_spelling(builtin: Builtin) -> (Spelling, u8) {
 fn subgroup_spelling(builtin: Builtin, scalar: Option<Scalar>) -> Spelling {
     use Builtin::*;
     let is_signed = scalar == Some(Scalar::I32);
+    let is_native = scalar.is_some_and(Scalar::is_native);
     match builtin {
         SubgroupAdd => Intrinsic("WaveActiveSum"),
         SubgroupMul => Intrinsic("WaveActiveProduct"),
         SubgroupMax => Intrinsic("WaveActiveMax"),
         SubgroupMin => Intrinsic("WaveActiveMin"),
+        SubgroupAnd if is_native => Pattern("$T(WaveActiveBitAnd($W($0)))"),
+        SubgroupOr if is_native => Pattern("$T(WaveActiveBitOr($W($0)))"),
+        SubgroupXor if is_native => Pattern("$T(WaveActiveBitXor($W($0)))"),
         SubgroupAnd if is_signed => Pattern("asint(WaveActiveBitAnd(asuint($0)))"),
         SubgroupAnd => Intrinsic("WaveActiveBitAnd"),
         SubgroupOr if is_signed => Pattern("asint(WaveActiveBitOr(asuint($0)))"),
@@ -160,6 +166,7 @@ fn bitcast_spelling(from: TypeId, to: TypeId) -> Spelling {
     let scalars = from.scalar().zip(to.scalar()).expect("a bitcast is between numbers");
     match (scalars, from.width() == Some(4) || to.width() == Some(4)) {
         _ if from == to => Pattern("($0)"),
+        ((from, to), _) if from.is_native() || to.is_native() => native::bitcast_spelling(from, to),
         ((F16, F32), false) => Helper(&[TWO_HALVES, "return asfloat(bits.x | (bits.y << 16u));"]),
         ((F16, F32), true) => Helper(&[FOUR_HALVES, "return asfloat(bits.xz | (bits.yw << 16u));"]),
         ((F16, _), false) => Helper(&[TWO_HALVES, "return $T(bits.x | (bits.y << 16u));"]),

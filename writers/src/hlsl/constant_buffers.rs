@@ -22,6 +22,19 @@ impl Printer<'_> {
         self.out.push("; }\n");
     }
 
+    /// Starts the declaration of a binding array of the struct `ty`.
+    pub(super) fn constant_buffer_array(&mut self, ty: TypeId, name: Symbol) {
+        self.out.push("ConstantBuffer<");
+        if self.is_packed_alike(ty, false) {
+            self.ty(ty);
+        } else {
+            let twin = self.padded_struct(ty, false);
+            self.name(twin);
+        }
+        self.out.push("> ");
+        self.name(name);
+    }
+
     /// Declares a value in a `cbuffer`. A struct that `is_followed` by more data fills its last row,
     /// because FXC and DXC disagree on what may share that.
     fn packed_declarator(&mut self, ty: TypeId, name: Symbol, is_followed: bool) {

@@ -1,6 +1,6 @@
 //! Module-scope variables, and the signatures of functions.
 
-use smalt_transforms::kit::CallEffects;
+use smalt_transforms::kit::{CallEffects, UniformValues};
 use smalt_transforms::sem::{AddressSpace, BindingPoint, FunctionId, Global, GlobalId, index_of};
 
 use super::dialect::Printer;
@@ -26,13 +26,24 @@ impl Printer<'_> {
             self.vulkan_binding(&global, point);
         }
         match global.space {
+            AddressSpace::Uniform if global.array.is_some() => {
+                self.constant_buffer_array(global.ty, name);
+            }
             AddressSpace::Uniform => return self.constant_buffer(global.ty, name, &address),
             AddressSpace::Storage => {
+                if global.is_coherent && global.access.can_write() {
+                    self.out.push("globallycoherent ");
+                }
                 self.out.push(buffer_type(global.access.can_write()));
                 self.out.push(" ");
                 self.name(name);
             }
             _ => self.declarator(global.ty, name),
+        }
+        match global.array.map(|array| self.module.types.part_count(array)) {
+            Some(Some(count)) => write!(self.out, "[{count}]"),
+            Some(None) => self.out.push("[]"),
+            None => {}
         }
         self.register(&address);
         self.out.push(";\n");
@@ -43,6 +54,12 @@ impl Printer<'_> {
         let texture = self.module.types.as_texture(global.ty);
         if let Some(format) = texture.and_then(super::textures::vulkan_format) {
             write!(self.out, "[[vk::image_format(\"{format}\")]] ");
+        }
+    }
+
+    pub(super) fn enter_function(&mut self, id: FunctionId) {
+        if self.module.may_be_native {
+            self.dialect.uniform_values = Some(UniformValues::new(&self.module.functions[id]));
         }
     }
 

@@ -3,18 +3,21 @@
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
-use smalt_transforms::kit::{CallEffects, inputs, outputs};
+use smalt_transforms::BindingMove;
+use smalt_transforms::kit::{CallEffects, UniformValues, inputs, outputs};
 use smalt_transforms::sem::{
-    AddressSpace, BinaryOp, Builtin, BuiltinTraits, BuiltinValue, ConstId, EntryPoint, ExprId,
-    Exprs, Function, FunctionId, GlobalId, Literal, Member, Module, Span, Stage, Stmt, StmtId,
-    Symbol, TypeId, UnaryOp, Uses,
+    AddressSpace, BinaryOp, Builtin, BuiltinTraits, BuiltinValue, ConstId, DepthMode, EntryPoint,
+    ExprId, Exprs, Function, FunctionId, GlobalId, Literal, Member, Module, Span, Stage, Stmt,
+    StmtId, Symbol, Traits, TypeId, UnaryOp, Uses,
 };
 
 use super::memory::atomic_call;
 use super::registers::HeapPart;
+use super::signature::depth_mode;
 use super::{Options, Version, words};
 use crate::c_like::{self, Dialect, Form};
 use crate::names::Word;
+use crate::native::promised_depth_mode;
 
 pub(super) type Printer<'m> = c_like::Printer<'m, HlslDialect<'m>>;
 
@@ -34,7 +37,14 @@ pub(super) struct HlslDialect<'m> {
     /// Whether `frag_depth` keeps its promise. That makes `position` the centroid, which is the
     /// pixel's centre only with one sample.
     pub keeps_depth_modes: bool,
-    pub uses_f16: bool,
+    /// What `@early_depth_test` promises of every `frag_depth`.
+    pub promised_depth_mode: Option<DepthMode>,
+    /// The option `bindings`.
+    pub moves: &'m [BindingMove],
+    /// Those of the function that is being printed, if the module may have binding arrays.
+    pub uniform_values: Option<UniformValues>,
+    pub has_wide_shared_atomics: bool,
+    pub uses_16_bits: bool,
     pub uses_waves: bool,
     /// Whether it loads from an unordered view whose format is not one of the three of 32 bits.
     pub loads_other_formats: bool,
@@ -49,15 +59,18 @@ pub(super) struct HlslDialect<'m> {
 impl<'m> HlslDialect<'m> {
     pub fn new(
         module: &Module,
-        options: &'m Options,
+        all_options: &'m crate::Options,
         buffer_offsets: &'m [(GlobalId, GlobalId)],
     ) -> Self {
+        let options = &all_options.hlsl;
+        let promised_depth_mode =
+            module.may_be_native.then(|| promised_depth_mode(module)).flatten();
         let output_structs = (module.entry_points())
             .filter_map(|(_, function)| Some((function.result, function.stage()?)))
             .filter(|&(result, _)| module.types.as_struct(result).is_some())
             .collect();
         let would_move_position = |function: &Function| {
-            outputs(module, function).any(|(.., io)| io.depth_mode.is_some())
+            outputs(module, function).any(|(.., io)| depth_mode(io, promised_depth_mode).is_some())
                 && inputs(module, function)
                     .any(|(.., io)| io.builtin == Some(BuiltinValue::Position))
         };
@@ -76,7 +89,11 @@ impl<'m> HlslDialect<'m> {
             keeps_depth_modes,
             output_structs,
             buffer_offsets,
-            uses_f16: false,
+            promised_depth_mode,
+            moves: &all_options.bindings,
+            uniform_values: None,
+            has_wide_shared_atomics: false,
+            uses_16_bits: false,
             uses_waves: false,
             loads_other_formats: false,
             least_minor_model: 0,
@@ -134,10 +151,12 @@ impl<'m> Dialect<'m> for HlslDialect<'m> {
     }
 
     fn function_start(printer: &mut Printer<'m>, id: FunctionId) {
+        printer.enter_function(id);
         printer.function_signature(id);
     }
 
     fn entry_point_start(printer: &mut Printer<'m>, id: FunctionId, entry_point: EntryPoint) {
+        printer.enter_function(id);
         printer.entry_point_signature(id, entry_point);
     }
 
@@ -200,6 +219,15 @@ impl<'m> Dialect<'m> for HlslDialect<'m> {
         }
     }
 
+    fn element(printer: &mut Printer<'m>, exprs: &Exprs, base: ExprId, index: ExprId) {
+        let module = printer.module;
+        if module.may_be_native && module.types.is_binding_array(exprs.ty(base).store()) {
+            printer.binding_array_element(exprs, base, index);
+        } else {
+            printer.subscript(exprs, base, index);
+        }
+    }
+
     fn unary(printer: &mut Printer<'m>, exprs: &Exprs, op: UnaryOp, operand: ExprId) {
         printer.unary(exprs, op, operand);
     }
@@ -254,6 +282,12 @@ impl<'m> Dialect<'m> for HlslDialect<'m> {
                 printer.storage_store(exprs, target, value);
             }
             Stmt::Update { current, op, value } => printer.update(exprs, current, op, value),
+            // A ray query has no zero value.
+            Stmt::Var { local, initializer: None }
+                if !printer.module.types.has(function.locals[local].ty, Traits::CONSTRUCTIBLE) =>
+            {
+                printer.declare_local(function, local);
+            }
             _ => printer.simple_statement_in_c(function, id),
         }
     }

@@ -14,6 +14,8 @@ enum Operation {
     /// DXC assumes that `int` arithmetic does not overflow, so it is done in `uint`
     /// (crbug.com/429211395). DXC assumes nothing of vectors.
     Wrapping,
+    /// Likewise for the signed integers of other widths.
+    WrappingNative,
     MatrixProduct,
 }
 
@@ -25,11 +27,19 @@ impl Operation {
             Add | Subtract | Multiply if left == TypeId::I32 && right == TypeId::I32 => {
                 Operation::Wrapping
             }
+            Add | Subtract | Multiply if is_native_signed(left) && left == right => {
+                Operation::WrappingNative
+            }
             Multiply if left.is_scalar() || right.is_scalar() => Operation::Operator,
             Multiply if left.is_matrix() || right.is_matrix() => Operation::MatrixProduct,
             _ => Operation::Operator,
         }
     }
+}
+
+#[inline]
+fn is_native_signed(ty: TypeId) -> bool {
+    ty == TypeId::of(Scalar::I64) || ty == TypeId::of(Scalar::I16)
 }
 
 impl Printer<'_> {
@@ -47,9 +57,21 @@ impl Printer<'_> {
                 self.out.push("f");
             }
             Literal::F16(value) => {
-                self.dialect.uses_f16 = true;
+                self.dialect.uses_16_bits = true;
                 self.out.float(value.to_f32());
                 self.out.push("h");
+            }
+            Literal::F64(value) => {
+                self.out.float(value);
+                self.out.push("L");
+            }
+            Literal::U64(value) => write!(self.out, "uint64_t({value}ul)"),
+            // Its magnitude is no `int64_t`.
+            Literal::I64(i64::MIN) => self.out.push("int64_t(0x8000000000000000ul)"),
+            Literal::I64(value) => write!(self.out, "int64_t({value}l)"),
+            Literal::I16(_) | Literal::U16(_) => {
+                self.ty(TypeId::of(literal.scalar()));
+                write!(self.out, "({literal})");
             }
             other => unreachable!("HLSL has no `{}`", other.scalar()),
         }
@@ -114,6 +136,10 @@ impl Printer<'_> {
 
     #[inline(never)]
     pub(super) fn unary(&mut self, exprs: &Exprs, op: UnaryOp, operand: ExprId) {
+        if op == UnaryOp::Negate && is_native_signed(exprs.ty(operand)) {
+            let negation = ("negate", Spelling::Pattern("$T($W(0) - $W($0))"));
+            return self.spell(exprs, negation, &[operand], exprs.ty(operand));
+        }
         if op != UnaryOp::Negate || exprs.ty(operand) != TypeId::I32 {
             return self.prefix(exprs, op, operand);
         }
@@ -147,6 +173,14 @@ impl Printer<'_> {
                 self.unsigned(exprs, id, None);
                 self.out.push(")");
             }
+            Operation::WrappingNative => {
+                let pattern = Spelling::Pattern(match op {
+                    BinaryOp::Add => "$T($W($0) + $W($1))",
+                    BinaryOp::Subtract => "$T($W($0) - $W($1))",
+                    _ => "$T($W($0) * $W($1))",
+                });
+                self.spell(exprs, ("wrap", pattern), &[left, right], exprs.ty(id));
+            }
             Operation::MatrixProduct => {
                 self.out.push("mul");
                 self.builtin_arguments(exprs, &[right, left]);
@@ -159,6 +193,9 @@ impl Printer<'_> {
         self.update_start(exprs, current, op);
         match Operation::of(op, exprs.ty(current), exprs.ty(value)) {
             Operation::Wrapping => self.unsigned(exprs, value, None),
+            Operation::WrappingNative => {
+                self.spell(exprs, ("bits", Spelling::Pattern("$W($0)")), &[value], TypeId::VOID);
+            }
             _ => self.expr(exprs, value),
         }
     }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use smalt_transforms::kit::{ByteOffset, Root};
 use smalt_transforms::sem::{
     AddressSpace, BinaryOp, Builtin, BuiltinTraits, ExprId, ExprKind, Exprs, Function, GlobalId,
-    LocalId, Scalar, Symbol, TypeId, Types, UnaryOp, index_of,
+    LocalId, Scalar, Symbol, Type, TypeId, Types, UnaryOp, index_of,
 };
 
 use super::dialect::Printer;
@@ -85,7 +85,7 @@ impl Printer<'_> {
         });
         self.name(helper);
         self.out.push("(");
-        self.global(buffer);
+        self.resource(exprs, buffer, place);
         self.out.push(", ");
         self.address(exprs, buffer, place);
     }
@@ -106,7 +106,7 @@ impl Printer<'_> {
         self.out.push(if subtracts { "((" } else { "(" });
         self.name(helper);
         self.out.push("(");
-        self.global(buffer);
+        self.resource(exprs, buffer, pointer);
         self.out.push(")");
         if let Some(offset) = offset {
             self.out.push(" - ");
@@ -132,6 +132,10 @@ impl Printer<'_> {
         let (builtin, args) = call;
         let exprs = &function.exprs;
         let ty = exprs.ty(args[0]).store();
+        let Type::Atomic(scalar) = self.module.types.get(ty) else { unreachable!("it is atomic") };
+        if scalar == Scalar::F32 {
+            return self.float_atomic(function, call, result);
+        }
         let method = match builtin {
             Builtin::AtomicAdd | Builtin::AtomicSub => "InterlockedAdd",
             Builtin::AtomicMax => "InterlockedMax",
@@ -152,12 +156,47 @@ impl Printer<'_> {
                 self.unary(exprs, UnaryOp::Negate, value);
             }
             Some(&value) => self.typed(exprs, value),
+            None if scalar.is_native() => self.zero(TypeId::of(scalar)),
             None => self.out.push("0u"),
         }
         if let Some(old) = old {
             write!(self.out, ", {}", &self.namer[old]);
         }
         self.out.push(")");
+    }
+
+    /// Works on the float's bits. A sum takes a loop of exchanges.
+    #[cold]
+    fn float_atomic(&mut self, function: &Function, call: AtomicCall, result: Option<LocalId>) {
+        let ((builtin, args), exprs) = (call, &function.exprs);
+        let old = self.scratch(TypeId::U32, "old_bits", None);
+        if let Builtin::AtomicAdd | Builtin::AtomicSub = builtin {
+            let helper = self.helper(("atomic_add_float", TypeId::F32, TypeId::U32), |printer| {
+                write!(printer.out, "{} buffer, uint address, float value", buffer_type(true));
+                FLOAT_ADDITION.map(Cow::Borrowed).to_vec()
+            });
+            let buffer = buffer_of(exprs, args[0]);
+            write!(self.out, "{} = {}(", &self.namer[old], &self.namer[helper]);
+            self.resource(exprs, buffer, args[0]);
+            self.out.push(", ");
+            self.address(exprs, buffer, args[0]);
+            self.out.push(if builtin == Builtin::AtomicSub { ", -" } else { ", " });
+            self.builtin_arguments(exprs, &args[1..]);
+            self.out.push(")");
+        } else if builtin == Builtin::AtomicLoad {
+            self.atomic_start(exprs, "InterlockedOr", args[0]);
+            write!(self.out, "0u, {})", &self.namer[old]);
+        } else {
+            self.atomic_start(exprs, "InterlockedExchange", args[0]);
+            self.out.push("asuint");
+            self.builtin_arguments(exprs, &args[1..]);
+            write!(self.out, ", {})", &self.namer[old]);
+        }
+        if let Some(local) = result {
+            self.end_statement();
+            self.declare_local(function, local);
+            write!(self.out, " = asfloat({})", &self.namer[old]);
+        }
     }
 
     fn compare_exchange(&mut self, function: &Function, args: &[ExprId], result: Option<LocalId>) {
@@ -179,9 +218,12 @@ impl Printer<'_> {
 
     /// Writes the call up to the argument after the memory.
     fn atomic_start(&mut self, exprs: &Exprs, method: &str, pointer: ExprId) {
+        let is_wide = self.module.types.size_of(exprs.ty(pointer).store()) == 8;
         if exprs.ty(pointer).space() == Some(AddressSpace::Storage) {
+            let method = if is_wide { &[method, "64"].concat() } else { method };
             self.buffer_method(exprs, pointer, method, None);
         } else {
+            self.dialect.has_wide_shared_atomics |= is_wide;
             self.out.push(method);
             self.out.push("(");
             self.expr(exprs, pointer);
@@ -215,7 +257,7 @@ impl Printer<'_> {
     /// Writes `buffer.method<T>(address`, for the memory that `place` refers to.
     fn buffer_method(&mut self, exprs: &Exprs, place: ExprId, method: &str, ty: Option<TypeId>) {
         let buffer = buffer_of(exprs, place);
-        self.global(buffer);
+        self.resource(exprs, buffer, place);
         self.out.push(".");
         self.out.push(method);
         if let Some(ty) = ty {
@@ -255,6 +297,17 @@ impl Printer<'_> {
             .map(|&(_, offset)| offset)
     }
 }
+
+/// It gives the bits that were there before.
+const FLOAT_ADDITION: [&str; 7] = [
+    "uint expected, found = buffer.Load(address);",
+    "[allow_uav_condition] do {",
+    "    expected = found;",
+    "    uint sum = asuint(asfloat(expected) + value);",
+    "    buffer.InterlockedCompareExchange(address, expected, sum, found);",
+    "} while (found != expected);",
+    "return found;",
+];
 
 // FXC has no templates, so it moves one to four words.
 const WORD_LOADS: [&str; 4] = ["Load", "Load2", "Load3", "Load4"];

@@ -7,6 +7,7 @@ mod dialect;
 mod expr;
 mod fxc;
 mod memory;
+mod native;
 mod needs;
 mod output;
 mod profile;
@@ -36,7 +37,7 @@ pub(crate) fn write(prepared: &mut Prepared, request: &Request) -> Result<Output
     }
 
     let module = pipeline.module();
-    let dialect = HlslDialect::new(module, &request.options.hlsl, &lowered.buffer_offsets);
+    let dialect = HlslDialect::new(module, request.options, &lowered.buffer_offsets);
     let mut printer = Printer::new(module, request, dialect);
     printer.check_sampler_heap()?;
     if request.options.hlsl.shader_model == Some(ShaderModel { major: 5, minor: 0 }) {

@@ -7,6 +7,7 @@ use smalt_transforms::sem::{Global, GlobalId, Stage, Uses, index_of};
 
 use super::Version;
 use super::dialect::Printer;
+use super::native::needs_of;
 use crate::Requirements;
 use crate::requirements::{Constants, PipelineNeed, ShaderModel, Slot};
 
@@ -25,7 +26,20 @@ impl Printer<'_> {
                 Some(Slot::new(global.binding?, self.address_of(id)?, constants.as_ref()))
             })
             .collect();
-        let shader_model = self.shader_model();
+        let native: Vec<_> = self
+            .module
+            .native_features()
+            .into_iter()
+            .map(|(feature, _)| needs_of(feature))
+            .collect();
+        let shader_model =
+            self.shader_model(native.iter().map(|&(minor, _)| minor).max().unwrap_or(0));
+        let mut features = self.features();
+        for name in native.into_iter().filter_map(|(_, name)| name) {
+            if !features.contains(&name) {
+                features.push(name);
+            }
+        }
         Requirements {
             language: match self.dialect.options.version {
                 _ if self.dialect.is_for_fxc => "HLSL 2016",
@@ -34,7 +48,7 @@ impl Printer<'_> {
             },
             shader_model: Some(shader_model),
             compiler_flags: self.compiler_flags(shader_model, slots.len()),
-            features: self.features(),
+            features,
             pipeline: self.signatures().into_iter().chain(self.vertex_formats()).collect(),
             constants,
             slots,
@@ -43,12 +57,15 @@ impl Printer<'_> {
         }
     }
 
-    fn shader_model(&self) -> ShaderModel {
+    fn shader_model(&self, for_native_features: u8) -> ShaderModel {
         if self.dialect.is_for_fxc {
             return self.dialect.options.shader_model.unwrap_or(ShaderModel { major: 5, minor: 1 });
         }
-        let for_types = if self.dialect.uses_f16 { 2 } else { 0 };
-        ShaderModel { major: 6, minor: self.dialect.least_minor_model.max(for_types) }
+        let for_types = if self.dialect.uses_16_bits { 2 } else { 0 };
+        ShaderModel {
+            major: 6,
+            minor: self.dialect.least_minor_model.max(for_types).max(for_native_features),
+        }
     }
 
     fn compiler_flags(&self, model: ShaderModel, resources: usize) -> Vec<&'static str> {
@@ -61,7 +78,7 @@ impl Printer<'_> {
         flags.extend(["-HV", if is_2018 { "2018" } else { "2021" }]);
         // Without this, DXC assumes that no float is infinite or NaN (https://crbug.com/tint/976).
         flags.push("-Gis");
-        if self.dialect.uses_f16 {
+        if self.dialect.uses_16_bits {
             flags.push("-enable-16bit-types");
         }
         if self.module.functions.values().any(|function| function.uses().contains(Uses::LOOP)) {
@@ -82,8 +99,9 @@ impl Printer<'_> {
     fn features(&self) -> Vec<&'static str> {
         let dialect = &self.dialect;
         let needs = [
-            (dialect.uses_f16, "Native16BitShaderOpsSupported"),
+            (dialect.uses_16_bits, "Native16BitShaderOpsSupported"),
             (dialect.uses_waves, "WaveOps"),
+            (dialect.has_wide_shared_atomics, "AtomicInt64OnGroupSharedSupported"),
             (dialect.loads_other_formats, "TypedUAVLoadAdditionalFormats"),
         ];
         needs.into_iter().filter_map(|(is_needed, name)| is_needed.then_some(name)).collect()

@@ -23,6 +23,7 @@ pub(super) struct Settings<'a> {
 
 impl<'a> Settings<'a> {
     pub fn new(prepared: &Prepared, request: &Request<'a>) -> Result<Self> {
+        super::native::check(prepared.pipeline.module(), &request.options.hlsl)?;
         if request.options.hlsl.is_for_fxc() {
             super::fxc::check(prepared.pipeline.module(), &request.options.hlsl)?;
         }
@@ -51,6 +52,7 @@ impl<'a> Settings<'a> {
             | Lacks::LINKING_BY_LOCATION
             | Lacks::SINGLE_ELEMENT_INDICES
             | Lacks::NESTED_CALLS
+            | Lacks::DOUBLE_FUNCTIONS
             | Lacks::STRUCTURED_SYNTAX;
         let (api, missing) = if hlsl.is_for_fxc() {
             // FXC may take `discard` for the end of the invocation (https://crbug.com/42250787).

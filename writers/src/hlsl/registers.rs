@@ -13,6 +13,10 @@ use crate::requirements::Address;
 /// The most samplers that a shader-visible heap holds.
 const HEAP_SAMPLERS: u32 = 2048;
 
+/// Each resource of a binding array takes a register, so an array gets a space of its own:
+/// `space2003` for `@group(1) @binding(3)`.
+const SPACES_PER_GROUP: u32 = 1000;
+
 /// A table that samplers are reached through, if they come from a heap.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum HeapPart {
@@ -40,8 +44,19 @@ impl Printer<'_> {
             None if class == "s" && self.dialect.options.sampler_heap.is_some() => {
                 Address::in_space("sampler_index", point)
             }
+            None if global.array.is_some() && !self.is_placed(point) => {
+                let space = point.group.saturating_add(1).saturating_mul(SPACES_PER_GROUP);
+                let group = space.saturating_add(point.binding);
+                Address::in_space(class, BindingPoint { group, binding: 0 })
+            }
             None => Address::in_space(class, point),
         })
+    }
+
+    /// Whether the host has chosen the register for a binding, or takes it for a Vulkan descriptor.
+    fn is_placed(&self, point: BindingPoint) -> bool {
+        self.dialect.options.vulkan_attributes
+            || self.dialect.moves.iter().any(|placed| placed.to == point)
     }
 
     pub(super) fn register(&mut self, address: &Address) {
@@ -134,7 +149,7 @@ impl Printer<'_> {
     }
 
     /// The name of a table, which is declared on first use.
-    fn heap_part(&mut self, part: HeapPart) -> Symbol {
+    pub(super) fn heap_part(&mut self, part: HeapPart) -> Symbol {
         if let Some(&name) = self.dialect.heap_parts.get(&part) {
             return name;
         }

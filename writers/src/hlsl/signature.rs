@@ -2,8 +2,8 @@
 
 use smalt_transforms::kit::outputs;
 use smalt_transforms::sem::{
-    BuiltinValue, DepthMode, EntryPoint, FunctionId, InterpolationKind, Io, Member, Sampling,
-    Scalar, Stage, Symbol, TypeId, index_of,
+    BuiltinValue, DepthMode, EarlyDepthTest, EntryPoint, FunctionId, InterpolationKind, Io, Local,
+    Member, Sampling, Scalar, Stage, Symbol, TypeId, index_of,
 };
 
 use super::dialect::Printer;
@@ -45,6 +45,9 @@ impl Printer<'_> {
             self.dialect.least_minor_model = 6;
             writeln!(self.out, "[WaveSize({size})]");
         }
+        if entry_point.early_depth_test == Some(EarlyDepthTest::Force) {
+            self.out.push("[earlydepthstencil]\n");
+        }
         let output = Side::output_of(entry_point.stage);
         self.modifiers(function.result_io, output);
         self.ty(function.result);
@@ -55,8 +58,10 @@ impl Printer<'_> {
         let is_fragment = entry_point.stage == Stage::Fragment;
         let input = if is_fragment { Side::FragmentInput } else { Side::OtherInput };
         let has_depth_mode = self.dialect.keeps_depth_modes
-            && outputs(self.module, function).any(|(.., io)| io.depth_mode.is_some());
+            && outputs(self.module, function)
+                .any(|(.., io)| depth_mode(io, self.dialect.promised_depth_mode).is_some());
         let params = function.params.iter().filter(|param| intrinsic(param.io).is_none());
+        let mut per_vertex = Vec::new();
         let is_long = params.clone().count() > 2;
         for (position, param) in params.enumerate() {
             match is_long {
@@ -68,13 +73,27 @@ impl Printer<'_> {
                 self.out.push("noperspective centroid ");
             }
             self.modifiers(param.io, input);
-            self.declare_local(function, param.local);
+            if param.io.is_per_vertex() {
+                let Local { name, ty, .. } = function.locals[param.local];
+                let name = self.namer.local(name);
+                self.declarator(self.module.types.part(ty, 0).expect("it is an array"), name);
+                per_vertex.push((param.local, name));
+            } else {
+                self.declare_local(function, param.local);
+            }
             self.semantic(param.io, input);
         }
         self.out.push(if is_long { "\n)" } else { ")" });
         self.semantic(function.result_io, output);
         self.out.push(" ");
         self.out.open();
+        for (local, input) in per_vertex {
+            self.out.line();
+            self.declare_local(function, local);
+            let input = &self.namer[input];
+            let values = [0, 1, 2].map(|vertex| format!("GetAttributeAtVertex({input}, {vertex})"));
+            write!(self.out, " = {{{}}};", values.join(", "));
+        }
         for param in &function.params {
             if let Some(call) = intrinsic(param.io) {
                 self.out.line();
@@ -117,13 +136,16 @@ impl Printer<'_> {
                 write!(self.out, "[[vk::index({index})]] ");
             }
         }
+        if io.builtin == Some(BuiltinValue::BarycentricNoPerspective) {
+            self.out.push("noperspective ");
+        }
         if io.invariant && side == Side::VertexOutput {
             self.out.push("precise ");
         }
         let is_between = matches!(side, Side::VertexOutput | Side::FragmentInput);
         if let Some(interpolation) = io.interpolation.filter(|_| is_between) {
             self.out.push(match interpolation.kind {
-                InterpolationKind::Flat => "nointerpolation ",
+                InterpolationKind::Flat | InterpolationKind::PerVertex => "nointerpolation ",
                 InterpolationKind::Linear => "noperspective ",
                 _ => "",
             });
@@ -149,12 +171,18 @@ impl Printer<'_> {
                 self.out.push(" : ");
                 self.out.push(system_value(
                     builtin,
-                    io.depth_mode.filter(|_| self.dialect.keeps_depth_modes),
+                    depth_mode(io, self.dialect.promised_depth_mode)
+                        .filter(|_| self.dialect.keeps_depth_modes),
                 ));
             }
             (None, None) => {}
         }
     }
+}
+
+/// What an output promises of the depth, itself or through `@early_depth_test`.
+pub(super) fn depth_mode(io: Io, promised: Option<DepthMode>) -> Option<DepthMode> {
+    io.depth_mode.or(promised.filter(|_| io.builtin == Some(BuiltinValue::FragDepth)))
 }
 
 fn system_value(builtin: BuiltinValue, depth_mode: Option<DepthMode>) -> &'static str {
@@ -173,6 +201,10 @@ fn system_value(builtin: BuiltinValue, depth_mode: Option<DepthMode>) -> &'stati
         (BuiltinValue::SampleIndex, _) => "SV_SampleIndex",
         (BuiltinValue::SampleMask, _) => "SV_Coverage",
         (BuiltinValue::PrimitiveIndex, _) => "SV_PrimitiveID",
+        (BuiltinValue::ViewIndex, _) => "SV_ViewID",
+        (BuiltinValue::Barycentric | BuiltinValue::BarycentricNoPerspective, _) => {
+            "SV_Barycentrics"
+        }
         _ => unreachable!("a transform computes `{builtin}`"),
     }
 }

@@ -16,9 +16,12 @@ impl Printer<'_> {
 
     /// Whether it is an unordered view that every device can load from, if it is declared as a scalar.
     fn has_one_channel(&self, texture: Texture) -> bool {
-        use TexelFormat::{R32Float, R32Sint, R32Uint};
+        use TexelFormat::{R32Float, R32Sint, R32Uint, R64Uint};
         self.is_unordered(texture)
-            && matches!(texture.class, TextureClass::Storage(R32Float | R32Sint | R32Uint, _))
+            && matches!(
+                texture.class,
+                TextureClass::Storage(R32Float | R32Sint | R32Uint | R64Uint, _)
+            )
     }
 
     /// What follows a texel to put its channels in the stored order. Only SPIR-V lacks `bgra8unorm`.
@@ -121,6 +124,14 @@ impl Printer<'_> {
         match builtin {
             Builtin::TextureLoad => self.texture_load(exprs, texture, coords, &args),
             Builtin::TextureStore => self.texture_store(exprs, texture, coords, &args),
+            _ if builtin.writes_texel() => {
+                write!(self.out, "{}(", super::native::texture_atomic_name(builtin));
+                self.expr(exprs, args.texture);
+                self.out.push("[");
+                self.location(exprs, Scalar::U32, coords, &args, false);
+                self.out.push("]");
+                self.more_arguments(exprs, [args.value]);
+            }
             _ => {
                 self.expr(exprs, args.texture);
                 self.out.push(".");
@@ -293,6 +304,7 @@ pub(super) fn vulkan_format(texture: Texture) -> Option<&'static str> {
         Rgb10a2Unorm => "rgb10a2",
         Rgb10a2Uint => "rgb10a2ui",
         Rg11b10Ufloat => "r11g11b10f",
+        R64Uint => "r64ui",
         _ => return None,
     })
 }

@@ -64,7 +64,16 @@ impl Printer<'_> {
         match self.module.types.get(ty) {
             Type::Scalar(_) | Type::Vector { .. } | Type::Matrix { .. } => self.element_type(ty),
             Type::Array { .. } => self.array_name(ty, "InnerArray"),
+            // HLSL's atomic functions take only the bits of a float.
+            Type::Atomic(Scalar::F32) => self.scalar(Scalar::U32),
             Type::Atomic(scalar) => self.scalar(scalar),
+            Type::AccelerationStructure { .. } => self.out.push("RaytracingAccelerationStructure"),
+            Type::RayQuery { .. } => self.out.push("RayQuery<RAY_FLAG_NONE>"),
+            // Only a helper's parameter is written with its pointer type.
+            Type::Pointer(view) => {
+                self.out.push("inout ");
+                self.ty(view.store);
+            }
             Type::Struct(_) => self.struct_name(ty),
             Type::Sampler { comparison: false } => self.out.push("SamplerState"),
             Type::Sampler { comparison: true } => self.out.push("SamplerComparisonState"),
@@ -99,9 +108,16 @@ impl Printer<'_> {
             Scalar::F32 => self.out.push("float"),
             Scalar::F16 => {
                 // Without `-enable-16bit-types`, `half` would silently be `float`.
-                self.dialect.uses_f16 = true;
+                self.dialect.uses_16_bits = true;
                 self.out.push("float16_t");
             }
+            Scalar::I16 | Scalar::U16 => {
+                self.dialect.uses_16_bits = true;
+                self.out.push(if scalar.is_signed() { "int16_t" } else { "uint16_t" });
+            }
+            Scalar::I64 => self.out.push("int64_t"),
+            Scalar::U64 => self.out.push("uint64_t"),
+            Scalar::F64 => self.out.push("double"),
             other => unreachable!("HLSL has no `{other}`"),
         }
     }

@@ -21,6 +21,15 @@ impl Printer<'_> {
             _ if builtin.is(BuiltinTraits::TEXTURE) => {
                 return self.texture_builtin(exprs, builtin, args, result);
             }
+            _ if builtin.is(BuiltinTraits::NATIVE) => {
+                return self.native_builtin(exprs, builtin, args, result);
+            }
+            Builtin::AtomicMin if result.scalar() == Some(Scalar::U64) => {
+                Pattern("atomic_min_explicit(&$0, $1, memory_order_relaxed)")
+            }
+            Builtin::AtomicMax if result.scalar() == Some(Scalar::U64) => {
+                Pattern("atomic_max_explicit(&$0, $1, memory_order_relaxed)")
+            }
             _ if builtin.is(BuiltinTraits::SUBGROUP) => subgroup_spelling(builtin),
             _ if builtin.is(BuiltinTraits::ATOMIC) => atomic_spelling(builtin),
             Builtin::Select if ends_in_scalar() => Pattern("select($0, $1, $B($2))"),

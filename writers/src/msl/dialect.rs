@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 use smalt_transforms::Result;
 use smalt_transforms::sem::{
-    BinaryOp, Builtin, EntryPoint, ExprId, Exprs, Function, FunctionId, GlobalId, Literal, LocalId,
-    Member, Module, Stage, Stmt, StmtId, Symbol, TypeId, UnaryOp, index_of,
+    Access, AddressSpace, BinaryOp, Builtin, DepthMode, EntryPoint, ExprId, Exprs, Function,
+    FunctionId, GlobalId, Literal, LocalId, Member, Module, Stage, Stmt, StmtId, Symbol, Traits,
+    TypeId, UnaryOp, index_of,
 };
 
 use super::slots::Slots;
@@ -12,6 +13,7 @@ use super::variables::Variables;
 use super::{layout, signature, words};
 use crate::c_like::{self, Dialect, Form};
 use crate::names::Word;
+use crate::native::promised_depth_mode;
 use crate::options::msl::Options;
 
 pub(super) type Printer<'m> = c_like::Printer<'m, MslDialect<'m>>;
@@ -29,6 +31,10 @@ pub(super) struct MslDialect<'m> {
     pub wrapped_outputs: Option<Symbol>,
     /// Whether the shader calls `workgroupUniformLoad`.
     pub has_uniform_loads: bool,
+    /// The struct that holds each kind of resource in a binding array. The flag is `@coherent`.
+    pub wrappers: FxHashMap<(TypeId, AddressSpace, Access, bool), Symbol>,
+    /// What `@early_depth_test` promises of every `frag_depth`.
+    pub promised_depth_mode: Option<DepthMode>,
 }
 
 impl<'m> MslDialect<'m> {
@@ -47,6 +53,11 @@ impl<'m> MslDialect<'m> {
             is_laid_out,
             wrapped_outputs: None,
             has_uniform_loads,
+            wrappers: FxHashMap::default(),
+            promised_depth_mode: module
+                .may_be_native
+                .then(|| promised_depth_mode(module))
+                .flatten(),
         })
     }
 }
@@ -90,6 +101,9 @@ impl<'m> Dialect<'m> for MslDialect<'m> {
     }
 
     fn zero(printer: &mut Printer<'m>, ty: TypeId) {
+        if printer.module.types.has(ty, Traits::HAS_SUBGROUP_MATRIX) {
+            return printer.zero_with_matrices(ty);
+        }
         printer.ty(ty);
         let Some(scalar) = ty.scalar() else { return printer.out.push("{}") };
         printer.out.push("(");
@@ -147,6 +161,15 @@ impl<'m> Dialect<'m> for MslDialect<'m> {
         }
     }
 
+    fn element(printer: &mut Printer<'m>, exprs: &Exprs, base: ExprId, index: ExprId) {
+        let module = printer.module;
+        if module.may_be_native && module.types.is_binding_array(exprs.ty(base).store()) {
+            printer.binding_array_element(exprs, base, index);
+        } else {
+            printer.subscript(exprs, base, index);
+        }
+    }
+
     fn call(printer: &mut Printer<'m>, exprs: &Exprs, callee: FunctionId, args: &[ExprId]) {
         printer.name(printer.function_names[index_of(callee)]);
         printer.out.push("(");
@@ -175,6 +198,12 @@ impl<'m> Dialect<'m> for MslDialect<'m> {
                 printer.expr(exprs, value);
             }
             Stmt::Update { current, op, value } => printer.update(exprs, current, op, value),
+            // A ray query has no zero value.
+            Stmt::Var { local, initializer: None }
+                if !printer.module.types.has(function.locals[local].ty, Traits::CONSTRUCTIBLE) =>
+            {
+                printer.declare_local(function, local);
+            }
             Stmt::Return(Some(value)) if let Some(outputs) = printer.dialect.wrapped_outputs => {
                 printer.return_wrapped(function, outputs, value);
             }

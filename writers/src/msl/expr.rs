@@ -17,6 +17,8 @@ enum Operation {
     /// `&` and `|` promote a `bool` to an `int`, so the result is converted back.
     Boolean,
     FloatRemainder,
+    /// On integers of 16 or 64 bits. C++ would promote the former to `int`, where they can overflow.
+    Native,
 }
 
 impl Operation {
@@ -26,6 +28,7 @@ impl Operation {
         match op {
             Add | Subtract | Multiply | ShiftLeft if is_signed(result) => Operation::Wrapping,
             And | Or | Xor if result == TypeId::BOOL => Operation::Boolean,
+            _ if is_native(result) => Operation::Native,
             Remainder if result.is_float() => Operation::FloatRemainder,
             _ => Operation::Operator,
         }
@@ -35,6 +38,16 @@ impl Operation {
 #[inline]
 fn is_signed(ty: TypeId) -> bool {
     ty.scalar() == Some(Scalar::I32)
+}
+
+#[inline]
+fn is_native(ty: TypeId) -> bool {
+    ty.scalar().is_some_and(Scalar::is_native)
+}
+
+/// The type in which an operation on a native integer wraps.
+fn wrapping_scalar(ty: TypeId) -> Scalar {
+    if ty.scalar().is_some_and(|scalar| scalar.size() == 8) { Scalar::U64 } else { Scalar::U32 }
 }
 
 impl Printer<'_> {
@@ -56,6 +69,11 @@ impl Printer<'_> {
                 self.out.float(value.to_f32());
                 self.out.push("h");
             }
+            Literal::I64(i64::MIN) => self.out.push("(-9223372036854775807L - 1)"),
+            Literal::I64(value) => write!(self.out, "{value}L"),
+            Literal::U64(value) => write!(self.out, "{value}UL"),
+            Literal::I16(value) => write!(self.out, "short({value})"),
+            Literal::U16(value) => write!(self.out, "ushort({value})"),
             other => unreachable!("MSL has no `{}`", other.scalar()),
         }
     }
@@ -109,6 +127,14 @@ impl Printer<'_> {
         }
     }
 
+    /// Writes an operand with `scalar` as its component type.
+    fn operand_as(&mut self, exprs: &Exprs, id: ExprId, scalar: Scalar) {
+        match exprs.ty(id).with_scalar(scalar) {
+            ty if ty == exprs.ty(id) => self.primary(exprs, id),
+            ty => self.converted(ty, |printer| printer.expr(exprs, id)),
+        }
+    }
+
     fn unsigned_operation(&mut self, exprs: &Exprs, op: BinaryOp, [left, right]: [ExprId; 2]) {
         self.unsigned(exprs, left, Some((op, true)));
         self.operator(op);
@@ -118,6 +144,12 @@ impl Printer<'_> {
     #[inline(never)]
     pub(super) fn unary(&mut self, exprs: &Exprs, op: UnaryOp, operand: ExprId) {
         let ty = exprs.ty(operand);
+        if is_native(ty) {
+            return self.converted(ty, |printer| {
+                printer.out.push(op.symbol());
+                printer.operand_as(exprs, operand, wrapping_scalar(ty));
+            });
+        }
         if op != UnaryOp::Negate || !is_signed(ty) {
             return self.prefix(exprs, op, operand);
         }
@@ -143,6 +175,16 @@ impl Printer<'_> {
             Operation::Boolean => {
                 self.converted(result, |printer| printer.infix(exprs, op, operands));
             }
+            Operation::Native => self.converted(result, |printer| {
+                use BinaryOp::{Add, Multiply, ShiftLeft, Subtract};
+                let scalar = match op {
+                    Add | Subtract | Multiply | ShiftLeft => wrapping_scalar(result),
+                    _ => result.scalar().expect("the result is an integer"),
+                };
+                printer.operand_as(exprs, operands[0], scalar);
+                printer.operator(op);
+                printer.operand_as(exprs, operands[1], scalar);
+            }),
             Operation::FloatRemainder => {
                 self.out.push("fmod(");
                 for (position, operand) in operands.into_iter().enumerate() {

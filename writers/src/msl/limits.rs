@@ -22,9 +22,13 @@ pub(super) fn check_version(module: &Module, chosen: Version) -> Result {
     else {
         return Ok(());
     };
+    Err(needs_version(span, &format!("`{feature}`"), least, chosen))
+}
+
+pub(super) fn needs_version(span: Span, what: &str, least: Version, chosen: Version) -> Diagnostic {
     let (least, chosen) = (least.name(), chosen.name());
-    Err(Diagnostic::error(span, format!("`{feature}` needs {least}, and the target is {chosen}"))
-        .with_help("choose a later `msl.version`"))
+    Diagnostic::error(span, format!("{what} needs {least}, and the target is {chosen}"))
+        .with_help("choose a later `msl.version`")
 }
 
 fn late_feature(module: &Module, function: &Function) -> Option<(&'static str, Span)> {

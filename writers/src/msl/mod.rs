@@ -5,9 +5,12 @@ mod dialect;
 mod expr;
 mod layout;
 mod limits;
+mod matrices;
+mod native;
 mod needs;
 mod output;
 mod profile;
+mod ray_queries;
 mod signature;
 mod slots;
 mod textures;
@@ -26,6 +29,9 @@ use crate::{Output, Prepared, Request};
 
 pub(crate) fn write(prepared: &mut Prepared, request: &Request) -> Result<Output<Msl>> {
     let options = request.options;
+    if prepared.pipeline.module().may_be_native {
+        native::check(prepared.pipeline.module(), options.msl.version)?;
+    }
     limits::check_version(prepared.pipeline.module(), options.msl.version)?;
     // The code declares these samplers, so no transform has checked their uses.
     if prepared.pipeline.module().globals.values().any(variables::is_literal_sampler) {

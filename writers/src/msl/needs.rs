@@ -2,7 +2,7 @@
 
 use smalt_transforms::kit::outputs;
 use smalt_transforms::lowering::ConstantsBlock;
-use smalt_transforms::sem::{Stage, index_of};
+use smalt_transforms::sem::{Builtin, Stage, index_of};
 
 use super::dialect::Printer;
 use super::slots::{Place, Table};
@@ -35,6 +35,9 @@ impl Printer<'_> {
             .any(|(_, function)| outputs(self.module, function).any(|(.., io)| io.invariant));
         if is_invariant && self.dialect.options.version >= Version::V2_3 {
             flags.push("-fpreserve-invariance");
+        }
+        if self.module.functions.values().any(|function| function.may_call(Builtin::DebugPrintf)) {
+            flags.push("-fmetal-enable-logging");
         }
         flags
     }

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 use smalt_transforms::kit::outputs;
 use smalt_transforms::sem::{
-    BuiltinValue, DepthMode, EntryPoint, ExprId, ExprKind, Function, FunctionId, InterpolationKind,
-    Io, Module, Param, Sampling, Stage, Symbol, TypeId, index_of,
+    BuiltinValue, DepthMode, EarlyDepthTest, EntryPoint, ExprId, ExprKind, Function, FunctionId,
+    InterpolationKind, Io, Module, Param, Sampling, Stage, Symbol, TypeId, index_of,
 };
 
 use super::dialect::Printer;
@@ -126,6 +126,9 @@ impl Printer<'_> {
     fn stage_keyword(&mut self, entry_point: EntryPoint) {
         match entry_point.stage {
             Stage::Vertex => self.out.push("vertex "),
+            Stage::Fragment if entry_point.early_depth_test == Some(EarlyDepthTest::Force) => {
+                self.out.push("[[early_fragment_tests]]\nfragment ");
+            }
             Stage::Fragment => self.out.push("fragment "),
             Stage::Compute => {
                 // Without this, a kernel that needs many registers may not fit its threadgroup.
@@ -174,9 +177,12 @@ impl Printer<'_> {
         self.out.push("]]");
     }
 
-    pub(super) fn output_attributes(&mut self, io: Io, stage: Stage) {
+    pub(super) fn output_attributes(&mut self, mut io: Io, stage: Stage) {
         match (io.builtin, io.location, io.blend_src) {
-            (Some(builtin), ..) => self.attribute(output_attribute(builtin, io)),
+            (Some(builtin), ..) => {
+                io.depth_mode = io.depth_mode.or(self.dialect.promised_depth_mode);
+                self.attribute(output_attribute(builtin, io));
+            }
             _ if stage == Stage::Vertex => self.varying_attributes(io, ""),
             (_, Some(location), Some(index)) => {
                 write!(self.out, " [[color({location}), index({index})]]");
@@ -309,6 +315,9 @@ fn input_attribute(builtin: BuiltinValue) -> &'static str {
         SubgroupSize => "threads_per_simdgroup",
         SubgroupId => "simdgroup_index_in_threadgroup",
         NumSubgroups => "simdgroups_per_threadgroup",
+        ViewIndex => "amplification_id",
+        Barycentric => "barycentric_coord",
+        BarycentricNoPerspective => "barycentric_coord, center_no_perspective",
         _ => unreachable!("a transform computes `{builtin}`"),
     }
 }

@@ -25,6 +25,7 @@ pub(super) enum Table {
 impl Table {
     fn of(module: &Module, global: &Global) -> Table {
         match module.types.get(global.ty) {
+            _ if global.array.is_some() => Table::Buffer,
             Type::Texture(_) => Table::Texture,
             Type::Sampler { .. } => Table::Sampler,
             _ => Table::Buffer,

@@ -83,6 +83,7 @@ impl Printer<'_> {
             Builtin::TextureNumLevels => self.method(&call, "get_num_mip_levels()"),
             Builtin::TextureNumSamples => self.method(&call, "get_num_samples()"),
             Builtin::TextureLoad | Builtin::TextureStore => self.texel_access(&call),
+            _ if builtin.writes_texel() => self.texture_atomic(&call),
             _ => self.sampling(&call),
         }
         self.out.push(if dropped.is_some() { ")" } else { "" });
@@ -134,6 +135,20 @@ impl Printer<'_> {
         self.out.push(")");
     }
 
+    fn texture_atomic(&mut self, call: &Call) {
+        let TextureArgs { value, coords, layer, .. } = call.args;
+        let scalar = call.texture.scalar();
+        let operation = call.builtin.name().trim_start_matches("textureAtomic").to_lowercase();
+        let fetch = if scalar.is_native() { "" } else { "fetch_" };
+        self.method(call, &format!("atomic_{fetch}{operation}("));
+        for index in [coords, layer].into_iter().flatten() {
+            self.unsigned(call.exprs, index, None);
+            self.out.push(", ");
+        }
+        self.composite(call.exprs, TypeId::vector(4, scalar), value.as_slice());
+        self.out.push(")");
+    }
+
     fn texel_access(&mut self, call: &Call) {
         let TextureArgs { value, coords, layer, level, sample, .. } = call.args;
         self.method(call, if value.is_some() { "write(" } else { "read(" });
@@ -148,7 +163,10 @@ impl Printer<'_> {
         self.out.push(")");
         // Without a fence, the invocation's own later reads may miss the write.
         if value.is_some()
-            && matches!(call.texture.class, TextureClass::Storage(_, Access::ReadWrite))
+            && matches!(
+                call.texture.class,
+                TextureClass::Storage(_, Access::ReadWrite | Access::Atomic)
+            )
         {
             self.out.push(", ");
             self.method(call, "fence()");

@@ -4,6 +4,7 @@ use smalt_transforms::sem::{AddressSpace, Count, Member, Scalar, Symbol, Type, T
 
 use super::dialect::Printer;
 use super::layout::{is_packable, padding_after};
+use super::ray_queries;
 use super::words::PADDING;
 
 /// Arrays that are nested this deep get a name, so that each use stays short.
@@ -102,6 +103,13 @@ impl Printer<'_> {
             }
             Type::Sampler { .. } => self.out.push("sampler"),
             Type::Texture(texture) => self.texture_type(texture),
+            Type::AccelerationStructure { .. } => self.out.push(ray_queries::SCENE),
+            Type::RayQuery { .. } => self.out.push(ray_queries::QUERY),
+            Type::SubgroupMatrix(matrix) => {
+                self.out.push("simdgroup_");
+                self.scalar(matrix.element.scalar());
+                self.out.push("8x8");
+            }
             Type::Pointer(view) => {
                 self.address_space(view);
                 self.ty(view.store);
@@ -155,6 +163,10 @@ impl Printer<'_> {
             Scalar::U32 => self.out.push("uint"),
             Scalar::F32 => self.out.push("float"),
             Scalar::F16 => self.out.push("half"),
+            Scalar::I64 => self.out.push("long"),
+            Scalar::U64 => self.out.push("ulong"),
+            Scalar::I16 => self.out.push("short"),
+            Scalar::U16 => self.out.push("ushort"),
             other => unreachable!("MSL has no `{other}`"),
         }
     }

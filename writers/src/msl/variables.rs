@@ -341,10 +341,11 @@ impl Printer<'_> {
     }
 
     /// Whether a variable's name is a reference. That of a texture or sampler is a value, and that
-    /// of a runtime-sized array is a pointer to its first element.
+    /// of a runtime-sized array or a binding array is a pointer to its first element.
     fn is_reference(&self, variable: GlobalId) -> bool {
         let global = &self.module.globals[variable];
         global.space != AddressSpace::Handle
+            && global.array.is_none()
             && !matches!(
                 self.module.types.get(global.ty),
                 Type::Array { count: Count::Runtime, .. }
@@ -354,11 +355,16 @@ impl Printer<'_> {
     /// Writes a variable's type and name, with `indirection` between them if it is a reference.
     fn variable_declarator(&mut self, variable: GlobalId, indirection: &str) {
         let global = &self.module.globals[variable];
+        if global.array.is_some() {
+            self.binding_array_type(variable);
+            return self.global(variable);
+        }
         if global.space == AddressSpace::Handle {
             self.ty(global.ty);
             self.out.push(" ");
             return self.global(variable);
         }
+        self.out.push(if global.is_coherent { "coherent " } else { "" });
         self.address_space(global.expr_type().view().expect("a variable's name is a reference"));
         match self.module.types.get(global.ty) {
             Type::Array { element, count: Count::Runtime } => self.ty(element),

@@ -47,12 +47,14 @@ pub(crate) struct Implications {
     pub name: &'static str,
     /// The Vulkan feature, or the `VkSubgroupFeatureFlagBits`, that allows it.
     pub feature: Option<&'static str>,
-    /// The extension that it comes from, and the version that has it built in.
-    pub extension: Option<(&'static str, Version)>,
+    /// The extension that it comes from.
+    pub extension: Option<&'static str>,
+    /// The version that has that extension built in.
+    pub since: Option<Version>,
 }
 
 macro_rules! capabilities {
-    ($($name:ident $(=> $feature:literal $(, $extension:literal, $since:ident)?)?;)*) => {
+    ($($name:ident $(=> $feature:literal $(, $extension:literal $(, $since:ident)?)?)?;)*) => {
         const NAMES: &[&str] = &[$(stringify!($name)),*];
 
         #[cfg(feature = "spirv")]
@@ -61,7 +63,8 @@ macro_rules! capabilities {
                 $(Capability::$name => Implications {
                     name: stringify!($name),
                     feature: None $(.or(Some($feature)))?,
-                    extension: None $($(.or(Some(($extension, Version::$since))))?)?,
+                    extension: None $($(.or(Some($extension)))?)?,
+                    since: None $($($(.or(Some(Version::$since)))?)?)?,
                 },)*
                 other => unreachable!("the table of capabilities lacks {other:?}"),
             }
@@ -99,4 +102,30 @@ capabilities! {
     DemoteToHelperInvocation => "shaderDemoteToHelperInvocation", "SPV_EXT_demote_to_helper_invocation", V1_6;
     DotProduct => "shaderIntegerDotProduct", "SPV_KHR_integer_dot_product", V1_6;
     DotProductInput4x8BitPacked => "shaderIntegerDotProduct";
+    Int8 => "shaderInt8";
+    Int16 => "shaderInt16";
+    Int64 => "shaderInt64";
+    Float64 => "shaderFloat64";
+    Int64Atomics;
+    Int64ImageEXT => "shaderImageInt64Atomics", "SPV_EXT_shader_image_int64";
+    AtomicFloat32AddEXT => "shaderBufferFloat32AtomicAdd", "SPV_EXT_shader_atomic_float_add";
+    UniformBufferArrayDynamicIndexing => "shaderUniformBufferArrayDynamicIndexing";
+    StorageBufferArrayDynamicIndexing => "shaderStorageBufferArrayDynamicIndexing";
+    SampledImageArrayDynamicIndexing => "shaderSampledImageArrayDynamicIndexing";
+    StorageImageArrayDynamicIndexing => "shaderStorageImageArrayDynamicIndexing";
+    StorageTexelBufferArrayDynamicIndexing => "shaderStorageTexelBufferArrayDynamicIndexing", "SPV_EXT_descriptor_indexing", V1_5;
+    ShaderNonUniform => "descriptorIndexing", "SPV_EXT_descriptor_indexing", V1_5;
+    RuntimeDescriptorArray => "runtimeDescriptorArray", "SPV_EXT_descriptor_indexing", V1_5;
+    UniformBufferArrayNonUniformIndexing => "shaderUniformBufferArrayNonUniformIndexing";
+    StorageBufferArrayNonUniformIndexing => "shaderStorageBufferArrayNonUniformIndexing";
+    SampledImageArrayNonUniformIndexing => "shaderSampledImageArrayNonUniformIndexing";
+    StorageImageArrayNonUniformIndexing => "shaderStorageImageArrayNonUniformIndexing";
+    StorageTexelBufferArrayNonUniformIndexing => "shaderStorageTexelBufferArrayNonUniformIndexing";
+    RayQueryKHR => "rayQuery", "SPV_KHR_ray_query";
+    RayTraversalPrimitiveCullingKHR => "rayQuery";
+    RayQueryPositionFetchKHR => "rayTracingPositionFetch", "SPV_KHR_ray_tracing_position_fetch";
+    CooperativeMatrixKHR => "cooperativeMatrix", "SPV_KHR_cooperative_matrix";
+    DrawParameters => "shaderDrawParameters";
+    MultiView => "multiview";
+    FragmentBarycentricKHR => "fragmentShaderBarycentric", "SPV_KHR_fragment_shader_barycentric";
 }

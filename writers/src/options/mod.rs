@@ -12,8 +12,8 @@ pub mod wgsl;
 use std::collections::BTreeMap;
 
 pub use device::{Api, Device, Platform, Vendor};
-use smalt_resolver::ImplicitLod;
 use smalt_resolver::link::{Constant, UndefinedConditions};
+use smalt_resolver::{Dialect, ImplicitLod, Severities};
 use smalt_transforms::sem::{Extensions, SamplerState};
 use smalt_transforms::{
     BindingMove, BuiltinsToVaryings, ExternalTextureBindings, Safety, Workarounds,
@@ -30,6 +30,14 @@ use smalt_transforms::{
 pub struct Options {
     /// The only extensions that a shader may use. By default, all.
     pub extensions: Option<Extensions>,
+    /// The extensions that are on as if the shader had a directive for each.
+    pub enabled_extensions: Extensions,
+    /// The extensions that a shader may not use, whatever the two options above say.
+    pub forbidden_extensions: Extensions,
+    /// Whose WGSL the shader is written in.
+    pub dialect: Dialect,
+    /// The severities of rules, where the shader's own filters say nothing.
+    pub diagnostics: Severities,
     /// The value of each condition in `@if`.
     pub conditions: BTreeMap<String, bool>,
     /// The value of each `constants::NAME`.

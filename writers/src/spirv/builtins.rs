@@ -1,13 +1,14 @@
 //! Builtin functions on numbers.
 
-use rspirv::spirv::{Capability, GlslStd450Op as Glsl, Op, PackedVectorFormat};
+use rspirv::spirv::{Capability, GlslStd450Op as Glsl, Op, PackedVectorFormat, StorageClass};
 use smallvec::SmallVec;
-use smalt_transforms::kit::Root;
+use smalt_transforms::kit::{Root, binding_index};
 use smalt_transforms::sem::{Builtin, BuiltinTraits, ExprId, ExprList, Scalar, TypeId};
 
 use super::function::FunctionWriter;
 use super::operators::{Value, by_scalar};
 use super::section::Id;
+use super::types::Layout;
 use super::writer::Words;
 
 /// An argument with its value.
@@ -22,6 +23,9 @@ impl FunctionWriter<'_, '_> {
     pub(super) fn builtin(&mut self, builtin: Builtin, args: ExprList, ty: TypeId) -> Id {
         if builtin == Builtin::ArrayLength {
             return self.array_length(self.function.exprs[args][0]);
+        }
+        if builtin.is(BuiltinTraits::NATIVE) {
+            return self.native_builtin(builtin, &self.function.exprs[args], ty);
         }
         let start = self.gather(args);
         self.call_builtin(builtin, args, start, ty)
@@ -87,12 +91,12 @@ impl FunctionWriter<'_, '_> {
                 let (left, right) = (self.as_unsigned(arg(0)), self.as_unsigned(arg(1)));
                 let products =
                     Value::new(self.op(Op::IMul, left.ty, &[left.id, right.id]), left.ty);
-                let first = self.extract(products, 0);
+                let (first, bits) = (self.extract(products, 0), TypeId::of(left.scalar()));
                 let sum = (1..left.ty.width().unwrap_or(1)).fold(first, |sum, index| {
                     let product = self.extract(products, index);
-                    self.op(Op::IAdd, TypeId::U32, &[sum, product])
+                    self.op(Op::IAdd, bits, &[sum, product])
                 });
-                self.convert(Value::new(sum, TypeId::U32), ty)
+                self.convert(Value::new(sum, bits), ty)
             }
             Builtin::Dot4I8Packed | Builtin::Dot4U8Packed => {
                 self.writer.require(Capability::DotProduct);
@@ -112,7 +116,17 @@ impl FunctionWriter<'_, '_> {
         };
         let block = self.module.types.as_struct(self.module.globals[global].ty);
         let member = block.map_or(0, |block| block.members.len() as u32 - 1);
-        self.op(Op::ArrayLength, TypeId::U32, &[self.writer.global_id(global), member])
+        let mut buffer = self.writer.global_id(global);
+        if let Some(index) = binding_index(self.module, &self.function.exprs, pointer) {
+            let block = self.writer.type_with_layout(self.module.globals[global].ty, Layout::Block);
+            let ty = self
+                .writer
+                .unique_type(Op::TypePointer, &[StorageClass::StorageBuffer as u32, block]);
+            let index = self.value(index);
+            buffer = self.op_of_type(Op::AccessChain, ty, &[buffer, index]);
+            self.mark_if_non_uniform(pointer, buffer);
+        }
+        self.op(Op::ArrayLength, TypeId::U32, &[buffer, member])
     }
 }
 

@@ -21,7 +21,15 @@ impl Writer<'_> {
     }
 
     pub(super) fn literal(&mut self, literal: Literal) -> Id {
-        let (ty, bits) = (self.ty(TypeId::of(literal.scalar())), literal.bits() as u32);
+        let bits = match literal {
+            Literal::I64(_) | Literal::U64(_) | Literal::F64(_) => {
+                let ty = TypeId::of(literal.scalar());
+                return self.unique_constant(Op::Constant, ty, &words_of(literal));
+            }
+            Literal::I16(_) => words_of(literal)[0],
+            _ => literal.bits() as u32,
+        };
+        let ty = self.ty(TypeId::of(literal.scalar()));
         if let Some(&id) = self.scalars.get(&(ty, bits)) {
             return id;
         }
@@ -101,5 +109,15 @@ impl Writer<'_> {
         let (ty, id) = (self.ty(ty), self.new_id());
         self.declarations.push_list(Op::ConstantComposite, [ty, id], parts);
         id
+    }
+}
+
+/// A number as SPIR-V has it in an instruction.
+pub(super) fn words_of(literal: Literal) -> Words {
+    let bits = literal.bits();
+    match literal {
+        Literal::I16(value) => Words::from_slice(&[i32::from(value).cast_unsigned()]),
+        _ if literal.scalar().size() == 8 => Words::from_slice(&[bits as u32, (bits >> 32) as u32]),
+        _ => Words::from_slice(&[bits as u32]),
     }
 }

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use smalt_transforms::kit::{CallGraph, outputs};
 use smalt_transforms::sem::{
-    BuiltinValue, DepthMode, Function, FunctionId, Interpolation, InterpolationKind, Io, Literal,
-    Sampling, Scalar, Span, Stage, Symbol, TypeId, index_of,
+    BuiltinValue, DepthMode, EarlyDepthTest, Function, FunctionId, Interpolation,
+    InterpolationKind, Io, Literal, Sampling, Scalar, Span, Stage, Symbol, TypeId, index_of,
 };
 
 use super::function::FunctionWriter;
@@ -38,9 +38,9 @@ struct Variable {
     id: Id,
     /// The type of its value in the shader.
     ty: TypeId,
-    /// The type that it holds, which is wider for `f16` unless the device has 16-bit IO.
+    /// The type that it holds, which is wider for 16 bits unless the device has 16-bit IO.
     held: TypeId,
-    /// For `sample_mask`, the array of one that holds the value.
+    /// The array that holds the values: one for `sample_mask`, and three for `per_vertex`.
     array: Option<Id>,
 }
 
@@ -83,7 +83,7 @@ impl FunctionWriter<'_, '_> {
         for (variable, index) in self.interface.outputs.clone().into_iter().zip(0..) {
             let mut value = if is_struct { self.extract(result, index) } else { result.id };
             if variable.held != variable.ty {
-                value = self.op(Op::FConvert, variable.held, &[value]);
+                value = self.convert(Value::new(value, variable.ty), variable.held);
             }
             if let Some(array) = variable.array {
                 value = self.op_of_type(Op::CompositeConstruct, array, &[value]);
@@ -93,6 +93,9 @@ impl FunctionWriter<'_, '_> {
     }
 
     fn input(&mut self, stage: Stage, name: Symbol, ty: TypeId, io: Io) -> Id {
+        if io.is_per_vertex() {
+            return self.per_vertex_input(name, ty, io);
+        }
         let variable = self.declare(stage, StorageClass::Input, ty, io);
         self.name_variable(variable.id, name);
         if let Some(array) = variable.array {
@@ -106,7 +109,21 @@ impl FunctionWriter<'_, '_> {
             return self.glsl(GlslStd450Op::InterpolateAtOffset, ty, &[variable.id, center]);
         }
         let value = self.op(Op::Load, variable.held, &[variable.id]);
-        if variable.held == ty { value } else { self.op(Op::FConvert, ty, &[value]) }
+        if variable.held == ty { value } else { self.convert(Value::new(value, variable.held), ty) }
+    }
+
+    #[cold]
+    fn per_vertex_input(&mut self, name: Symbol, ty: TypeId, io: Io) -> Id {
+        let element = self.module.types.part(ty, 0).expect("the input is an array");
+        let variable = self.declare(Stage::Fragment, StorageClass::Input, element, io);
+        self.name_variable(variable.id, name);
+        let array =
+            self.op_of_type(Op::Load, variable.array.expect("it is an array"), &[variable.id]);
+        let values = [0, 1, 2].map(|vertex| {
+            let held = self.op(Op::CompositeExtract, variable.held, &[array, vertex]);
+            self.convert(Value::new(held, variable.held), element)
+        });
+        self.op(Op::CompositeConstruct, ty, &values)
     }
 
     /// Whether an input is the one that `center_position` adds. A shader that does not run for each
@@ -136,18 +153,21 @@ impl FunctionWriter<'_, '_> {
     fn declare(&mut self, stage: Stage, class: StorageClass, ty: TypeId, io: Io) -> Variable {
         let writer = &mut *self.writer;
         let held = match ty.scalar() {
-            Some(Scalar::F16) if writer.device.f16_io => {
+            Some(Scalar::F16 | Scalar::I16 | Scalar::U16) if writer.device.f16_io => {
                 writer.require(Capability::StorageInputOutput16);
                 ty
             }
             Some(Scalar::F16) => ty.with_scalar(Scalar::F32),
+            Some(Scalar::I16) => ty.with_scalar(Scalar::I32),
+            Some(Scalar::U16) => ty.with_scalar(Scalar::U32),
             _ => ty,
         };
         let held_id = writer.ty(held);
-        let array = (io.builtin == Some(BuiltinValue::SampleMask)).then(|| {
-            let one = writer.u32(1);
-            writer.unique_type(Op::TypeArray, &[held_id, one])
-        });
+        let array =
+            (io.builtin == Some(BuiltinValue::SampleMask) || io.is_per_vertex()).then(|| {
+                let count = writer.u32(if io.is_per_vertex() { 3 } else { 1 });
+                writer.unique_type(Op::TypeArray, &[held_id, count])
+            });
         let pointer =
             writer.unique_type(Op::TypePointer, &[class as u32, array.unwrap_or(held_id)]);
         let id = writer.new_id();
@@ -207,14 +227,25 @@ impl Writer<'_> {
             }
             Stage::Fragment => {
                 set(ExecutionMode::OriginUpperLeft, &[]);
+                if entry_point.early_depth_test == Some(EarlyDepthTest::Force) {
+                    set(ExecutionMode::EarlyFragmentTests, &[]);
+                }
                 let mut attributes = outputs(self.module, function).map(|(.., io)| io);
                 if let Some(depth) =
                     attributes.find(|io| io.builtin == Some(BuiltinValue::FragDepth))
                 {
                     set(ExecutionMode::DepthReplacing, &[]);
-                    match depth.depth_mode {
-                        Some(DepthMode::Less) => set(ExecutionMode::DepthLess, &[]),
-                        Some(DepthMode::Greater) => set(ExecutionMode::DepthGreater, &[]),
+                    match (depth.depth_mode, entry_point.early_depth_test) {
+                        (Some(DepthMode::Less), _) | (None, Some(EarlyDepthTest::LessEqual)) => {
+                            set(ExecutionMode::DepthLess, &[]);
+                        }
+                        (Some(DepthMode::Greater), _)
+                        | (None, Some(EarlyDepthTest::GreaterEqual)) => {
+                            set(ExecutionMode::DepthGreater, &[]);
+                        }
+                        (None, Some(EarlyDepthTest::Unchanged)) => {
+                            set(ExecutionMode::DepthUnchanged, &[])
+                        }
                         _ => {}
                     }
                 }
@@ -252,6 +283,10 @@ impl Writer<'_> {
         match kind {
             InterpolationKind::Flat => self.decorate(id, Decoration::Flat, &[]),
             InterpolationKind::Linear => self.decorate(id, Decoration::NoPerspective, &[]),
+            InterpolationKind::PerVertex => {
+                self.require(Capability::FragmentBarycentricKHR);
+                self.decorate(id, Decoration::PerVertexKHR, &[]);
+            }
             _ => {}
         }
         match sampling {
@@ -291,6 +326,12 @@ fn built_in(builtin: BuiltinValue, is_output: bool) -> (BuiltIn, Capability) {
         SubgroupSize => subgroup(BuiltIn::SubgroupSize),
         SubgroupId => subgroup(BuiltIn::SubgroupId),
         NumSubgroups => subgroup(BuiltIn::NumSubgroups),
+        DrawIndex => (BuiltIn::DrawIndex, Capability::DrawParameters),
+        ViewIndex => (BuiltIn::ViewIndex, Capability::MultiView),
+        Barycentric => (BuiltIn::BaryCoordKHR, Capability::FragmentBarycentricKHR),
+        BarycentricNoPerspective => {
+            (BuiltIn::BaryCoordNoPerspKHR, Capability::FragmentBarycentricKHR)
+        }
         _ => unreachable!("lowering leaves no `{builtin}`"),
     }
 }

@@ -1,16 +1,17 @@
 //! Values, pointers and memory access.
 
-use rspirv::spirv::{MemoryAccess, Op, SelectionControl};
+use rspirv::spirv::{MemoryAccess, Op, Scope, SelectionControl};
 use smalt_transforms::kit::{Effects, Root};
 use smalt_transforms::sem::{
     AddressSpace, BinaryOp, ExprId, ExprKind, ExprList, FunctionId, Scalar, Swizzle, Type, TypeId,
-    UnaryOp, index_of,
+    UnaryOp, View, index_of,
 };
 
 use super::function::FunctionWriter;
 use super::globals::is_wrapped;
 use super::operators::Value;
 use super::section::Id;
+use super::wrapping::unsigned;
 use super::writer::Words;
 
 impl FunctionWriter<'_, '_> {
@@ -46,14 +47,18 @@ impl FunctionWriter<'_, '_> {
             }
             ExprKind::Binary { op, .. } if self.wraps(op, expr.ty) => self.wrapping_value(id),
             ExprKind::Convert(operand)
-                if expr.ty.scalar() == Some(Scalar::U32)
-                    && self.computes_as_unsigned(self.function.exprs.ty(operand)) =>
+                if self.computes_as_unsigned(self.function.exprs.ty(operand))
+                    && expr.ty == unsigned(self.function.exprs.ty(operand)) =>
             {
                 self.unsigned_value(operand).id
             }
             ExprKind::Load(reference) => {
                 let pointer = self.pointer(reference);
-                self.load(self.function.exprs.ty(reference), pointer)
+                let value = self.load(self.function.exprs.ty(reference), pointer);
+                if self.function.exprs.ty(reference).space() == Some(AddressSpace::Handle) {
+                    self.mark_if_non_uniform(reference, value);
+                }
+                value
             }
             ExprKind::AddressOf(reference) => self.pointer(reference),
             ExprKind::Index { base, index } if self.constant_index(index).is_none() => {
@@ -150,10 +155,12 @@ impl FunctionWriter<'_, '_> {
         if self.scratch.operands.len() == start + 1 {
             return self.scratch.operands.pop().expect("a chain has a base");
         }
-        self.op_with_gathered(Op::AccessChain, self.function.exprs.ty(id), start)
+        let pointer = self.op_with_gathered(Op::AccessChain, self.function.exprs.ty(id), start);
+        self.mark_if_non_uniform(id, pointer);
+        pointer
     }
 
-    fn gather_access_chain(&mut self, id: ExprId) {
+    pub(super) fn gather_access_chain(&mut self, id: ExprId) {
         let operand = match self.function.exprs[id].kind {
             ExprKind::AddressOf(inner) | ExprKind::Deref(inner) => {
                 return self.gather_access_chain(inner);
@@ -207,25 +214,36 @@ impl FunctionWriter<'_, '_> {
     }
 
     pub(super) fn load(&mut self, reference: TypeId, pointer: Id) -> Id {
-        match self.memory_access(reference) {
-            None => self.op(Op::Load, reference.store(), &[pointer]),
-            Some(access) => self.op(Op::Load, reference.store(), &[pointer, access]),
+        if !self.writer.device.vulkan_memory_model {
+            return self.op(Op::Load, reference.store(), &[pointer]);
         }
+        let mut operands = self.memory_operands(reference, false);
+        operands.insert(0, pointer);
+        self.op(Op::Load, reference.store(), &operands)
     }
 
     pub(super) fn store(&mut self, reference: TypeId, pointer: Id, value: Id) {
-        match self.memory_access(reference) {
-            None => self.writer.functions.push(Op::Store, [pointer, value]),
-            Some(access) => self.writer.functions.push(Op::Store, [pointer, value, access]),
+        if !self.writer.device.vulkan_memory_model {
+            return self.writer.functions.push(Op::Store, [pointer, value]);
         }
+        let operands = self.memory_operands(reference, true);
+        self.writer.functions.push_list(Op::Store, [pointer, value], &operands);
     }
 
-    /// In Vulkan's memory model, a barrier orders only the accesses that say so.
-    #[inline]
-    fn memory_access(&self, reference: TypeId) -> Option<u32> {
-        let view = reference.view().filter(|_| self.writer.device.vulkan_memory_model)?;
-        let is_shared = matches!(view.space, AddressSpace::Workgroup | AddressSpace::Storage);
-        (is_shared && view.access.can_write()).then_some(MemoryAccess::NON_PRIVATE_POINTER.bits())
+    /// In Vulkan's memory model, a barrier orders only the accesses that say so. They also say what
+    /// `@coherent` and `@volatile` do, and do so for every storage buffer if any has the attribute.
+    pub(super) fn memory_operands(&mut self, reference: TypeId, is_store: bool) -> Words {
+        let Some(View { space, access, .. }) = reference.view() else { return Words::new() };
+        let is_storage = space == AddressSpace::Storage;
+        let is_coherent = is_storage && self.writer.has_coherent_buffer;
+        let is_shared = (is_storage || space == AddressSpace::Workgroup) && access.can_write();
+        let mut mask = MemoryAccess::empty();
+        mask.set(MemoryAccess::NON_PRIVATE_POINTER, is_shared || is_coherent);
+        mask.set(MemoryAccess::VOLATILE, is_storage && self.writer.has_volatile_buffer);
+        mask.set(MemoryAccess::MAKE_POINTER_AVAILABLE, is_coherent && is_store);
+        mask.set(MemoryAccess::MAKE_POINTER_VISIBLE, is_coherent && !is_store);
+        let scope = is_coherent.then(|| self.writer.u32(Scope::QueueFamily as u32));
+        (!mask.is_empty()).then_some(mask.bits()).into_iter().chain(scope).collect()
     }
 
     #[inline(never)]

@@ -1,6 +1,7 @@
 //! The state of one function, and the instructions that everything in it is made of.
 
 use rspirv::spirv::{FunctionControl, GlslStd450Op, Op};
+use smalt_transforms::kit::UniformValues;
 use smalt_transforms::sem::{Function, FunctionId, Module, Span, TypeId, index_of};
 
 use super::debug_scopes::Scopes;
@@ -41,6 +42,8 @@ pub(super) struct FunctionWriter<'w, 'a> {
     pub(super) jumps: Jumps,
     pub(super) interface: Interface,
     pub(super) scopes: Scopes,
+    /// Known only in a module that may have binding arrays.
+    pub(super) uniform_values: Option<UniformValues>,
 }
 
 impl<'w, 'a> FunctionWriter<'w, 'a> {
@@ -61,6 +64,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
             jumps,
             interface,
             scopes: Scopes::default(),
+            uniform_values: module.may_be_native.then(|| UniformValues::new(function)),
         };
         this.signature(id);
         let start = this.writer.functions.words().len();

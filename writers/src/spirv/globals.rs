@@ -20,8 +20,7 @@ impl Writer<'_> {
         let module = self.module;
         let calls = |builtin| module.functions.values().any(|function| function.may_call(builtin));
         // Only a barrier lets an invocation see another's plain writes, and coherence has a cost.
-        let is_coherent = !self.device.vulkan_memory_model
-            && (calls(Builtin::StorageBarrier) || calls(Builtin::TextureBarrier));
+        let has_barrier = calls(Builtin::StorageBarrier) || calls(Builtin::TextureBarrier);
         for (variable, global) in module.globals.iter() {
             if let Some(number) = self.specialization_of(variable) {
                 self.declare_specialization(variable, number);
@@ -41,13 +40,23 @@ impl Writer<'_> {
                 self.decorate(id, Decoration::DescriptorSet, &[point.group]);
                 self.decorate(id, Decoration::Binding, &[point.binding]);
             }
-            match self.storage_access(global) {
+            let access = self.storage_access(global);
+            match access {
                 Some(Access::Read) => self.decorate(id, Decoration::NonWritable, &[]),
                 Some(Access::Write) => self.decorate(id, Decoration::NonReadable, &[]),
-                Some(Access::ReadWrite) if is_coherent => {
-                    self.decorate(id, Decoration::Coherent, &[])
-                }
                 _ => {}
+            }
+            self.has_coherent_buffer |= global.is_coherent;
+            self.has_volatile_buffer |= global.is_volatile;
+            // In Vulkan's memory model, each access says these.
+            if !self.device.vulkan_memory_model {
+                let is_shared = matches!(access, Some(Access::ReadWrite | Access::Atomic));
+                if global.is_coherent || (has_barrier && is_shared) {
+                    self.decorate(id, Decoration::Coherent, &[]);
+                }
+                if global.is_volatile {
+                    self.decorate(id, Decoration::Volatile, &[]);
+                }
             }
         }
     }
@@ -58,15 +67,17 @@ impl Writer<'_> {
 
     fn variable_type(&mut self, global: &Global) -> Id {
         if !global.space.is_host_shared() {
-            return self.pointer_type(global.space, global.ty);
+            return self.pointer_type(global.space, global.declared_type());
         }
-        if self.module.types.has(global.ty, Traits::HAS_F16) {
+        if self.module.types.traits(global.ty).intersects(Traits::HAS_16_BITS) {
             self.require(match global.space {
                 AddressSpace::Uniform => Capability::UniformAndStorageBuffer16BitAccess,
                 _ => Capability::StorageBuffer16BitAccess,
             });
         }
-        let block = if is_wrapped(self.module, global) {
+        let block = if let Some(array) = global.array {
+            self.type_with_layout(array, Layout::Block)
+        } else if is_wrapped(self.module, global) {
             self.members_type(&[Member::new(global.name, global.ty)], Layout::Block)
         } else {
             self.type_with_layout(global.ty, Layout::Block)

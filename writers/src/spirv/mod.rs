@@ -1,5 +1,6 @@
 //! SPIR-V for Vulkan.
 
+mod binding_arrays;
 mod builtins;
 mod constants;
 mod debug;
@@ -10,10 +11,13 @@ mod entry_points;
 mod expressions;
 mod function;
 mod globals;
+mod matrices;
+mod native;
 mod needs;
 mod operators;
 mod precision;
 mod profile;
+mod ray_queries;
 mod reading;
 mod section;
 mod specialization;
@@ -34,8 +38,11 @@ use crate::{Output, Prepared, Request};
 
 pub(crate) fn write(prepared: &mut Prepared, request: &Request) -> Result<Output<Vec<u32>>> {
     let options = request.options;
-    let device =
+    let mut device =
         options.device.as_ref().map_or(options.spirv, |device| device.limit_spirv(options.spirv));
+    if prepared.pipeline.module().may_be_native {
+        native::adapt(prepared.pipeline.module(), &mut device)?;
+    }
     let profile = profile::profile(options, &device);
     let lowered = lower(&mut prepared.pipeline, &profile)?;
     let output =

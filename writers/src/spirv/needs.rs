@@ -25,13 +25,15 @@ impl Writer<'_> {
     /// All that the module needs, once its functions have been written.
     pub(super) fn requirements(&mut self, lowered: &Lowered) -> Requirements {
         for capability in self.capabilities.clone() {
-            let Implications { name, feature, extension } = implications(capability);
+            let Implications { name, feature, extension, since } = implications(capability);
             self.needs.capabilities.push(name);
             feature.into_iter().for_each(|feature| self.require_feature(feature));
-            let extension = extension.filter(|&(_, since)| self.device.version < since);
-            self.needs.extensions.extend(extension.map(|(name, _)| name));
+            let is_built_in = since.is_some_and(|since| self.device.version >= since);
+            let is_new = |name: &&str| !is_built_in && !self.needs.extensions.contains(name);
+            self.needs.extensions.extend(extension.filter(is_new));
         }
-        if self.debugger.is_some() && self.device.version < Version::V1_6 {
+        let is_non_semantic = self.debugger.is_some() || self.printf_set.is_some();
+        if is_non_semantic && self.device.version < Version::V1_6 {
             self.needs.extensions.push("SPV_KHR_non_semantic_info");
         }
         self.note_options();
@@ -107,8 +109,11 @@ impl Writer<'_> {
         if writes_depth && self.device.clamp_frag_depth.is_none() {
             self.needs.pipeline.push(PipelineNeed::DepthClamp);
         }
-        if fragments_can_write(module) {
+        if can_write(module, Stage::Fragment) {
             self.require_feature("fragmentStoresAndAtomics");
+        }
+        if module.allows_vertex_writes && can_write(module, Stage::Vertex) {
+            self.require_feature("vertexPipelineStoresAndAtomics");
         }
     }
 
@@ -141,22 +146,21 @@ impl Writer<'_> {
     }
 }
 
-/// Whether a fragment shader uses a buffer or texture that is not declared read-only.
-fn fragments_can_write(module: &Module) -> bool {
+/// Whether a shader of `stage` uses a buffer or texture that is not declared read-only.
+fn can_write(module: &Module, stage: Stage) -> bool {
     let is_writable = |global: &Global| {
         (global.space == AddressSpace::Storage && global.access.can_write())
             || module.types.as_texture(global.ty).is_some_and(Texture::is_writable)
     };
-    let fragments =
-        module.entry_points().filter(|(_, function)| function.stage() == Some(Stage::Fragment));
-    let fragments: Vec<_> = fragments.map(|(id, _)| id).collect();
-    if fragments.is_empty() || !module.globals.values().any(is_writable) {
+    let shaders = module.entry_points().filter(|(_, function)| function.stage() == Some(stage));
+    let shaders: Vec<_> = shaders.map(|(id, _)| id).collect();
+    if shaders.is_empty() || !module.globals.values().any(is_writable) {
         return false;
     }
-    if module.entry_points().count() == fragments.len() {
+    if module.entry_points().count() == shaders.len() {
         return true;
     }
-    module.reachable(fragments).globals.iter().any(|&id| is_writable(&module.globals[id]))
+    module.reachable(shaders).globals.iter().any(|&id| is_writable(&module.globals[id]))
 }
 
 fn descriptor_type(class: ResourceClass) -> &'static str {
@@ -167,6 +171,7 @@ fn descriptor_type(class: ResourceClass) -> &'static str {
         ResourceClass::StorageTexture => "storage_image",
         ResourceClass::TexelBuffer => "storage_texel_buffer",
         ResourceClass::Sampler => "sampler",
+        ResourceClass::AccelerationStructure => "acceleration_structure",
         other => unreachable!("Vulkan has no descriptor for {other:?}"),
     }
 }

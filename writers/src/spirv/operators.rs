@@ -28,9 +28,9 @@ impl Value {
 /// Picks among the forms of an operation for floats, signed integers and unsigned integers.
 pub(super) fn by_scalar<T>(scalar: Scalar, float: T, signed: T, unsigned: T) -> T {
     match scalar {
-        Scalar::I32 => signed,
-        Scalar::U32 => unsigned,
-        Scalar::F32 | Scalar::F16 => float,
+        Scalar::I32 | Scalar::I64 | Scalar::I16 => signed,
+        Scalar::U32 | Scalar::U64 | Scalar::U16 => unsigned,
+        Scalar::F32 | Scalar::F16 | Scalar::F64 => float,
         other => unreachable!("SPIR-V has no arithmetic on `{other}`"),
     }
 }
@@ -60,7 +60,7 @@ impl FunctionWriter<'_, '_> {
             return self.by_column(opcode(op, scalar), &[left, right], ty);
         }
         let operands = [self.splat(left, ty), self.splat(right, ty)];
-        if op == BinaryOp::Remainder && scalar == Scalar::I32 {
+        if op == BinaryOp::Remainder && scalar.is_integer() && scalar.is_signed() {
             // Vulkan leaves `OpSRem` undefined for negative operands.
             let quotient = self.op(Op::SDiv, ty, &operands);
             let multiple = self.op(Op::IMul, ty, &[quotient, operands[1]]);
@@ -116,7 +116,14 @@ impl FunctionWriter<'_, '_> {
             }
             _ if from.is_float() => by_scalar(to, Op::FConvert, Op::ConvertFToS, Op::ConvertFToU),
             _ if to.is_float() => by_scalar(from, Op::FConvert, Op::ConvertSToF, Op::ConvertUToF),
-            _ => Op::Bitcast,
+            _ if from.size() == to.size() => Op::Bitcast,
+            // An integer widens by its own sign, and `OpUConvert` gives only unsigned ones.
+            _ if from.is_signed() => Op::SConvert,
+            _ if !to.is_signed() => Op::UConvert,
+            _ => {
+                let resized = self.op(Op::UConvert, ty.with_scalar(to.unsigned()), &[value.id]);
+                return self.op(Op::Bitcast, ty, &[resized]);
+            }
         };
         self.op(op, ty, &[value.id])
     }
@@ -150,7 +157,7 @@ fn opcode(op: BinaryOp, scalar: Scalar) -> Op {
         Divide => pick(Op::FDiv, Op::SDiv, Op::UDiv),
         Remainder => pick(Op::FRem, Op::SRem, Op::UMod),
         ShiftLeft => Op::ShiftLeftLogical,
-        ShiftRight if scalar == Scalar::I32 => Op::ShiftRightArithmetic,
+        ShiftRight if scalar.is_signed() => Op::ShiftRightArithmetic,
         ShiftRight => Op::ShiftRightLogical,
         And | LogicalAnd if is_bool => Op::LogicalAnd,
         Or | LogicalOr if is_bool => Op::LogicalOr,

@@ -23,7 +23,7 @@ pub(super) fn profile(options: &crate::Options, device: &Options) -> Profile<'st
     // Vulkan drops a stray store to an image, and counts a texel buffer among the buffers.
     let mut texture_checks = TextureChecks::empty();
     texture_checks.set(
-        TextureChecks::IMAGE_LOADS | TextureChecks::SAMPLE_INDICES,
+        TextureChecks::IMAGE_LOADS | TextureChecks::SAMPLE_INDICES | TextureChecks::IMAGE_ATOMICS,
         !device.robust_image_access,
     );
     texture_checks.set(

@@ -3,6 +3,7 @@
 use rspirv::spirv::{Decoration, Op};
 use smalt_transforms::sem::{GlobalId, Literal};
 
+use super::constants::words_of;
 use super::writer::Writer;
 use crate::requirements::SpecializationConstant;
 
@@ -24,7 +25,7 @@ impl Writer<'_> {
         match default.unwrap_or(Literal::small(scalar, 0)) {
             Literal::Bool(true) => self.declarations.push(Op::SpecConstantTrue, [ty, id]),
             Literal::Bool(false) => self.declarations.push(Op::SpecConstantFalse, [ty, id]),
-            value => self.declarations.push(Op::SpecConstant, [ty, id, value.bits() as u32]),
+            value => self.declarations.push_list(Op::SpecConstant, [ty, id], &words_of(value)),
         }
         self.decorate(id, Decoration::SpecId, &[number]);
         self.name(id, global.name);

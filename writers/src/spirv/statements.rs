@@ -3,7 +3,7 @@
 use rspirv::spirv::{Capability, LoopControl, Op, SelectionControl, StorageClass};
 use smalt_transforms::sem::{
     AddressSpace, BinaryOp, BlockId, CaseList, ExprId, ExprKind, LocalId, Loop, Selector, Span,
-    Stmt, index_of,
+    Stmt, Traits, index_of,
 };
 
 use super::function::FunctionWriter;
@@ -115,18 +115,25 @@ impl FunctionWriter<'_, '_> {
         let is_constant =
             initializer.is_none_or(|value| self.function.exprs.constant(value).is_some());
         let value = match initializer {
-            Some(value) => self.value(value),
-            None => self.writer.zero(local.ty),
+            Some(value) => Some(self.value(value)),
+            // A ray query has no zero value.
+            None if !self.module.types.has(local.ty, Traits::CONSTRUCTIBLE) => None,
+            None => Some(self.writer.zero(local.ty)),
         };
         let ty = self.writer.pointer_type(AddressSpace::Function, local.ty);
         let variable = self.writer.new_id();
         let class = StorageClass::Function as u32;
         // The variable's own initializer runs once, which will not do in a loop.
-        if is_constant && self.jumps.continuing.label == 0 {
-            self.scratch.variables.push(Op::Variable, [ty, variable, class, value]);
-        } else {
-            self.scratch.variables.push(Op::Variable, [ty, variable, class]);
-            self.writer.functions.push(Op::Store, [variable, value]);
+        match value {
+            Some(value) if is_constant && self.jumps.continuing.label == 0 => {
+                self.scratch.variables.push(Op::Variable, [ty, variable, class, value]);
+            }
+            _ => {
+                self.scratch.variables.push(Op::Variable, [ty, variable, class]);
+                if let Some(value) = value {
+                    self.writer.functions.push(Op::Store, [variable, value]);
+                }
+            }
         }
         self.writer.name(variable, local.name);
         self.scratch.locals[index_of(id)] = variable;

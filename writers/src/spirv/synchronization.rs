@@ -1,7 +1,7 @@
 //! Builtin functions that involve other invocations: atomics, barriers, subgroups and quads.
 
 use rspirv::spirv::{Capability, GroupOperation, MemorySemantics, Op, Scope};
-use smalt_transforms::sem::{AddressSpace, Builtin, Scalar, TypeId};
+use smalt_transforms::sem::{AddressSpace, Builtin, Scalar, Type, TypeId};
 
 use super::builtins::Argument;
 use super::function::FunctionWriter;
@@ -12,6 +12,7 @@ use super::writer::Words;
 impl FunctionWriter<'_, '_> {
     pub(super) fn atomic(&mut self, builtin: Builtin, args: &[Argument], ty: TypeId) -> Id {
         let pointer = args[0].value;
+        let is_float = self.module.may_be_native && self.require_for_atomic(pointer.ty);
         let scope = match pointer.ty.space() {
             Some(AddressSpace::Workgroup) => Scope::Workgroup,
             _ if self.writer.device.vulkan_memory_model => Scope::QueueFamily,
@@ -33,11 +34,18 @@ impl FunctionWriter<'_, '_> {
                 return 0;
             }
             Builtin::AtomicLoad => Op::AtomicLoad,
+            Builtin::AtomicAdd | Builtin::AtomicSub if is_float => {
+                self.writer.require(Capability::AtomicFloat32AddEXT);
+                if builtin == Builtin::AtomicSub {
+                    operands[3] = self.op(Op::FNegate, ty, &[operands[3]]);
+                }
+                Op::AtomicFAddEXT
+            }
             Builtin::AtomicAdd => Op::AtomicIAdd,
             Builtin::AtomicSub => Op::AtomicISub,
-            Builtin::AtomicMax if ty == TypeId::I32 => Op::AtomicSMax,
+            Builtin::AtomicMax if ty.scalar().is_some_and(Scalar::is_signed) => Op::AtomicSMax,
             Builtin::AtomicMax => Op::AtomicUMax,
-            Builtin::AtomicMin if ty == TypeId::I32 => Op::AtomicSMin,
+            Builtin::AtomicMin if ty.scalar().is_some_and(Scalar::is_signed) => Op::AtomicSMin,
             Builtin::AtomicMin => Op::AtomicUMin,
             Builtin::AtomicAnd => Op::AtomicAnd,
             Builtin::AtomicOr => Op::AtomicOr,
@@ -48,19 +56,42 @@ impl FunctionWriter<'_, '_> {
         self.op(op, ty, &operands)
     }
 
+    /// Notes what the atomic behind `pointer` needs of the device, and says whether it is a float.
+    fn require_for_atomic(&mut self, pointer: TypeId) -> bool {
+        let Type::Atomic(scalar) = self.module.types.get(pointer.store()) else { return false };
+        let [of_buffer, of_workgroup] = match scalar {
+            Scalar::F32 => ["shaderBufferFloat32Atomics", "shaderSharedFloat32Atomics"],
+            Scalar::I64 | Scalar::U64 => {
+                self.writer.require(Capability::Int64Atomics);
+                ["shaderBufferInt64Atomics", "shaderSharedInt64Atomics"]
+            }
+            _ => return false,
+        };
+        let is_buffer = pointer.space() == Some(AddressSpace::Storage);
+        self.writer.require_feature(if is_buffer { of_buffer } else { of_workgroup });
+        scalar.is_float()
+    }
+
     pub(super) fn barrier(&mut self, builtin: Builtin) -> Id {
         let mut semantics = MemorySemantics::ACQUIRE_RELEASE;
         semantics |= match builtin {
             Builtin::StorageBarrier => MemorySemantics::UNIFORM_MEMORY,
             Builtin::TextureBarrier => MemorySemantics::IMAGE_MEMORY,
-            Builtin::WorkgroupBarrier => MemorySemantics::WORKGROUP_MEMORY,
+            Builtin::WorkgroupBarrier | Builtin::SubgroupBarrier => {
+                MemorySemantics::WORKGROUP_MEMORY
+            }
             _ => unreachable!("lowering leaves no `{builtin}`"),
         };
         if self.writer.device.vulkan_memory_model {
             semantics |= MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE;
         }
-        let (scope, semantics) =
-            (self.writer.u32(Scope::Workgroup as u32), self.writer.u32(semantics.bits()));
+        let scope = if builtin == Builtin::SubgroupBarrier {
+            self.writer.require(Capability::GroupNonUniform);
+            Scope::Subgroup
+        } else {
+            Scope::Workgroup
+        };
+        let (scope, semantics) = (self.writer.u32(scope as u32), self.writer.u32(semantics.bits()));
         self.writer.functions.push(Op::ControlBarrier, [scope, scope, semantics]);
         0
     }
@@ -74,7 +105,7 @@ impl FunctionWriter<'_, '_> {
         let (op, capability) = subgroup_op(builtin, ty.scalar().expect("the result is numeric"));
         self.writer.require(Capability::GroupNonUniform);
         self.writer.require(capability);
-        if ty.scalar() == Some(Scalar::F16) {
+        if matches!(ty.scalar(), Some(scalar) if scalar.size() != 4 && scalar != Scalar::F64) {
             self.writer.require_feature("shaderSubgroupExtendedTypes");
         }
         let mut operands = Words::from_slice(&[self.writer.u32(Scope::Subgroup as u32)]);

@@ -114,7 +114,7 @@ impl FunctionWriter<'_, '_> {
     }
 
     fn access_storage(&mut self, access: Access, extras: &mut Extras) {
-        if self.writer.device.vulkan_memory_model && access == Access::ReadWrite {
+        if self.writer.device.vulkan_memory_model && access.can_read() && access.can_write() {
             extras.add(ImageOperands::NON_PRIVATE_TEXEL, &[]);
         }
     }
@@ -137,6 +137,13 @@ impl FunctionWriter<'_, '_> {
         let image_type = self.writer.ty(image.ty);
         let pair_type = self.writer.unique_type(Op::TypeSampledImage, &[image_type]);
         let pair = self.op_of_type(Op::SampledImage, pair_type, &[image.id, sampler.value.id]);
+        if self.uniform_values.is_some() {
+            let exprs = &self.function.exprs;
+            let handles = [args.texture.expr, sampler.expr].map(|handle| exprs.unwrap_load(handle));
+            if handles.into_iter().any(|handle| self.note_index(handle)) {
+                self.writer.decorate(pair, Decoration::NonUniform, &[]);
+            }
+        }
 
         let op = match builtin {
             Builtin::TextureSample | Builtin::TextureSampleBias => Op::ImageSampleImplicitLod,
@@ -197,8 +204,12 @@ impl FunctionWriter<'_, '_> {
     /// The coordinates, with the layer as their last component.
     fn coordinates(&mut self, args: &Args) -> Id {
         let coords = args.coords.expect("the function takes coordinates").value;
-        let Some(layer) = args.layer else { return coords.id };
-        let layer = self.convert(layer.value, TypeId::of(coords.scalar()));
+        self.with_layer(coords, args.layer.map(|layer| layer.value))
+    }
+
+    pub(super) fn with_layer(&mut self, coords: Value, layer: Option<Value>) -> Id {
+        let Some(layer) = layer else { return coords.id };
+        let layer = self.convert(layer, TypeId::of(coords.scalar()));
         let ty = TypeId::vector(coords.ty.width().unwrap_or(1) + 1, coords.scalar());
         self.op(Op::CompositeConstruct, ty, &[coords.id, layer])
     }

@@ -2,8 +2,8 @@
 
 use rspirv::spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 use smalt_transforms::sem::{
-    AddressSpace, Count, Dimension, Member, Scalar, Struct, TexelFormat, Texture, TextureClass,
-    Type, TypeId,
+    Access, AddressSpace, Count, Dimension, Member, Scalar, Struct, TexelFormat, Texture,
+    TextureClass, Type, TypeId,
 };
 
 use super::StorageImageFormat;
@@ -84,6 +84,13 @@ impl Writer<'_> {
         let id = match module.types.get(ty) {
             Type::Array { element, count } => self.array_type(element, count, layout),
             Type::Struct(id) => self.struct_type(&module.types[id], layout),
+            Type::BindingArray { element, count } => {
+                if count.fixed().is_none() {
+                    self.require(Capability::RuntimeDescriptorArray);
+                }
+                let element = self.type_with_layout(element, layout);
+                self.row_of(element, count)
+            }
             _ if layout != Layout::None => self.ty(ty),
             Type::Void => self.new_type(Op::TypeVoid, &[]),
             Type::Scalar(scalar) => self.scalar_type(scalar),
@@ -98,6 +105,9 @@ impl Writer<'_> {
             Type::Atomic(scalar) => self.ty(TypeId::of(scalar)),
             Type::Sampler { .. } => self.unique_type(Op::TypeSampler, &[]),
             Type::Texture(texture) => self.image_type(texture),
+            Type::AccelerationStructure { .. } => self.ray_type(Op::TypeAccelerationStructureKHR),
+            Type::RayQuery { .. } => self.ray_type(Op::TypeRayQueryKHR),
+            Type::SubgroupMatrix(matrix) => self.subgroup_matrix_type(matrix),
             other => unreachable!("lowering leaves no {other:?}"),
         };
         self.types[ty.index()].by_layout[layout as usize] = id;
@@ -106,27 +116,40 @@ impl Writer<'_> {
 
     fn scalar_type(&mut self, scalar: Scalar) -> Id {
         match scalar {
-            Scalar::Bool => self.new_type(Op::TypeBool, &[]),
-            Scalar::I32 => self.new_type(Op::TypeInt, &[32, 1]),
-            Scalar::U32 => self.new_type(Op::TypeInt, &[32, 0]),
-            Scalar::F16 => {
-                self.require(Capability::Float16);
-                self.new_type(Op::TypeFloat, &[16])
-            }
-            Scalar::F32 => self.new_type(Op::TypeFloat, &[32]),
+            Scalar::Bool => return self.new_type(Op::TypeBool, &[]),
+            Scalar::I32 | Scalar::U32 | Scalar::F32 => {}
+            Scalar::F16 => self.require(Capability::Float16),
+            Scalar::F64 => self.require(Capability::Float64),
+            Scalar::I16 | Scalar::U16 => self.require(Capability::Int16),
+            Scalar::I64 | Scalar::U64 => self.require(Capability::Int64),
             other => unreachable!("SPIR-V has no `{other}`"),
+        }
+        if scalar.is_float() {
+            self.new_type(Op::TypeFloat, &[scalar.bits()])
+        } else {
+            self.new_type(Op::TypeInt, &[scalar.bits(), scalar.is_signed().into()])
+        }
+    }
+
+    fn ray_type(&mut self, op: Op) -> Id {
+        self.require(Capability::RayQueryKHR);
+        self.unique_type(op, &[])
+    }
+
+    /// An array with no stride.
+    fn row_of(&mut self, element: Id, count: Count) -> Id {
+        match count.fixed() {
+            Some(count) => {
+                let count = self.u32(count);
+                self.new_type(Op::TypeArray, &[element, count])
+            }
+            None => self.new_type(Op::TypeRuntimeArray, &[element]),
         }
     }
 
     fn array_type(&mut self, element: TypeId, count: Count, layout: Layout) -> Id {
         let element_id = self.type_with_layout(element, layout);
-        let id = match count.fixed() {
-            Some(count) => {
-                let count = self.u32(count);
-                self.new_type(Op::TypeArray, &[element_id, count])
-            }
-            None => self.new_type(Op::TypeRuntimeArray, &[element_id]),
-        };
+        let id = self.row_of(element_id, count);
         if layout != Layout::None {
             self.decorate(id, Decoration::ArrayStride, &[self.module.types.stride_of(element)]);
         }
@@ -174,13 +197,23 @@ impl Writer<'_> {
     }
 
     fn image_type(&mut self, texture: Texture) -> Id {
+        // An atomic function needs the format, and so does a channel of 64 bits.
+        let declares_format = self.declares_formats()
+            || matches!(
+                texture.class,
+                TextureClass::Storage(TexelFormat::R64Uint, _)
+                    | TextureClass::Storage(
+                        TexelFormat::R32Uint | TexelFormat::R32Sint,
+                        Access::Atomic
+                    )
+            );
         let storage = match texture.class {
             TextureClass::Storage(format, access) => {
                 // Vulkan asks for these by the variable's decorations, whatever the code does.
-                if !self.declares_formats() && access.can_read() {
+                if !declares_format && access.can_read() {
                     self.require(Capability::StorageImageReadWithoutFormat);
                 }
-                if !self.declares_formats() && access.can_write() {
+                if !declares_format && access.can_write() {
                     self.require(Capability::StorageImageWriteWithoutFormat);
                 }
                 Some(format)
@@ -198,7 +231,7 @@ impl Writer<'_> {
             other => unreachable!("SPIR-V has no `{other}` image"),
         };
         self.require(capability);
-        let declared = storage.filter(|_| self.declares_formats());
+        let declared = storage.filter(|_| declares_format);
         let (format, capability) =
             declared.map_or((ImageFormat::Unknown, Capability::Shader), image_format);
         self.require(capability);
@@ -278,6 +311,7 @@ fn image_format(format: TexelFormat) -> (ImageFormat, Capability) {
         Rgb10a2Unorm => extended(ImageFormat::Rgb10A2),
         Rgb10a2Uint => extended(ImageFormat::Rgb10a2ui),
         Rg11b10Ufloat => extended(ImageFormat::R11fG11fB10f),
+        R64Uint => (ImageFormat::R64ui, Capability::Int64ImageEXT),
         other => unreachable!("`{other}` has no image format"),
     }
 }

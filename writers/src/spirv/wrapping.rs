@@ -18,7 +18,8 @@ impl FunctionWriter<'_, '_> {
 
     #[inline]
     pub(super) fn computes_as_unsigned(&self, ty: TypeId) -> bool {
-        ty.scalar() == Some(Scalar::I32) && self.writer.workarounds.unsigned_arithmetic
+        matches!(ty.scalar(), Some(Scalar::I32 | Scalar::I64 | Scalar::I16))
+            && self.writer.workarounds.unsigned_arithmetic
     }
 
     /// The value of a signed operation that may wrap.
@@ -31,7 +32,7 @@ impl FunctionWriter<'_, '_> {
     /// The bits of an integer. A chain of operations stays unsigned from end to end.
     pub(super) fn unsigned_value(&mut self, id: ExprId) -> Value {
         let expr = self.function.exprs[id];
-        let ty = expr.ty.with_scalar(Scalar::U32);
+        let ty = unsigned(expr.ty);
         match expr.kind {
             ExprKind::Binary { op, left, right } if self.wraps(op, expr.ty) => {
                 let (left, right) = (self.unsigned_value(left), self.unsigned_value(right));
@@ -44,7 +45,9 @@ impl FunctionWriter<'_, '_> {
             ExprKind::Convert(operand) if self.function.exprs.ty(operand) == ty => {
                 self.typed_value(operand)
             }
-            _ if let Some(constant) = self.constant_index(id) => {
+            _ if ty == TypeId::U32
+                && let Some(constant) = self.constant_index(id) =>
+            {
                 Value { id: self.writer.literal(Literal::U32(constant)), ty, is_constant: true }
             }
             _ => {
@@ -55,7 +58,7 @@ impl FunctionWriter<'_, '_> {
     }
 
     pub(super) fn as_unsigned(&mut self, value: Value) -> Value {
-        let ty = value.ty.with_scalar(Scalar::U32);
+        let ty = unsigned(value.ty);
         Value::new(self.convert(value, ty), ty)
     }
 
@@ -63,4 +66,10 @@ impl FunctionWriter<'_, '_> {
         let zero = self.writer.zero(bits.ty);
         Value::new(self.op(Op::ISub, bits.ty, &[zero, bits.id]), bits.ty)
     }
+}
+
+/// An integer type's unsigned twin.
+#[inline]
+pub(super) fn unsigned(ty: TypeId) -> TypeId {
+    ty.with_scalar(ty.scalar().expect("the type is an integer").unsigned())
 }

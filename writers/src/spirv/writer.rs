@@ -38,7 +38,11 @@ pub(super) struct Writer<'a> {
     pub(super) debugger: Option<Box<Debugger>>,
     next_id: Id,
     pub(super) capabilities: SmallVec<[Capability; 16]>,
+    pub(super) has_coherent_buffer: bool,
+    pub(super) has_volatile_buffer: bool,
     pub(super) uses_glsl: bool,
+    /// The id of the instruction set of `debugPrintf`, once that is called.
+    pub(super) printf_set: Option<Id>,
 
     pub(super) entry_points: Section,
     pub(super) execution_modes: Section,
@@ -93,7 +97,10 @@ impl<'a> Writer<'a> {
             debugger: None,
             next_id: GLSL + 1 + (module.globals.bound() + module.functions.bound()) as Id,
             capabilities: SmallVec::from_slice(&[Capability::Shader]),
+            has_coherent_buffer: false,
+            has_volatile_buffer: false,
             uses_glsl: false,
+            printf_set: None,
             entry_points: Section::with_capacity(32),
             execution_modes: Section::with_capacity(8),
             strings: Section::default(),
@@ -223,6 +230,9 @@ impl<'a> Writer<'a> {
         }
         if self.uses_glsl {
             preamble.push_text(Op::ExtInstImport, &[GLSL], "GLSL.std.450", &[]);
+        }
+        if let Some(set) = self.printf_set {
+            preamble.push_text(Op::ExtInstImport, &[set], "NonSemantic.DebugPrintf", &[]);
         }
         if let Some(debugger) = &self.debugger {
             preamble.push_text(

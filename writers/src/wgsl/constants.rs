@@ -139,6 +139,7 @@ impl Printer<'_> {
             self.out.separate(position);
             self.out.float(value);
             self.out.push(if is_f16 { "h" } else { "" });
+            self.out.push(if ty.scalar() == Some(Scalar::F64) { "lf" } else { "" });
         }
         self.out.push(if ty.is_vector() { "))" } else { ")" });
     }
@@ -163,6 +164,17 @@ impl Printer<'_> {
             Literal::F16(value) => {
                 self.out.float(value.to_f32());
                 self.out.push("h");
+            }
+            // Its magnitude is no `i64`.
+            Literal::I64(i64::MIN) => self.out.push("(-9223372036854775807li - 1)"),
+            Literal::I64(value) => write!(self.out, "{value}li"),
+            Literal::U64(value) => write!(self.out, "{value}lu"),
+            Literal::F64(value) => {
+                self.out.float(value);
+                self.out.push("lf");
+            }
+            Literal::I16(_) | Literal::U16(_) => {
+                write!(self.out, "{}({literal})", literal.scalar())
             }
             other => unreachable!("WGSL output has no `{}`", other.scalar()),
         }

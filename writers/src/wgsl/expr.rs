@@ -1,7 +1,7 @@
 //! Expressions, with the parentheses that WGSL needs and no others.
 
 use smalt_resolver::sem::{
-    BinaryOp, BuiltinTraits, Count, ExprId, ExprKind, ExprList, Exprs, UnaryOp, index_of,
+    BinaryOp, BuiltinTraits, Count, ExprId, ExprKind, Exprs, UnaryOp, index_of,
 };
 
 use super::printer::Printer;
@@ -44,7 +44,7 @@ impl Printer<'_> {
             ExprKind::Binary { op, left, right } => self.binary(exprs, op, left, right),
             ExprKind::Construct(args) => {
                 self.constructor(expr.ty);
-                self.arguments(exprs, args, self.is_spellable(expr.ty));
+                self.arguments(exprs, &exprs[args], self.is_spellable(expr.ty));
             }
             ExprKind::Convert(operand) => {
                 self.ty(expr.ty);
@@ -52,16 +52,21 @@ impl Printer<'_> {
             }
             ExprKind::Call { function, args } => {
                 self.name(self.function_names[index_of(function)]);
-                self.arguments(exprs, args, true);
+                self.arguments(exprs, &exprs[args], true);
             }
             ExprKind::Builtin { builtin, args } => {
+                if builtin.is(BuiltinTraits::NATIVE)
+                    && self.native_call(exprs, builtin, &exprs[args], expr.ty)
+                {
+                    return;
+                }
                 self.out.push(builtin.name());
                 if builtin.is(BuiltinTraits::TEMPLATED) {
                     self.out.push("<");
                     self.ty(expr.ty.store());
                     self.out.push(">");
                 }
-                self.arguments(exprs, args, false);
+                self.arguments(exprs, &exprs[args], false);
             }
             unknown => self.refuse(unknown),
         }
@@ -146,11 +151,11 @@ impl Printer<'_> {
         self.typed_operand(exprs, right, right_needs, is_typed_by(left));
     }
 
-    fn arguments(&mut self, exprs: &Exprs, args: ExprList, are_typed: bool) {
+    pub fn arguments(&mut self, exprs: &Exprs, args: &[ExprId], are_typed: bool) {
         self.out.push("(");
         // In `f(a < b, c > d)`, the angle brackets would make a template list.
         let mut may_be_open = false;
-        for (position, &arg) in exprs[args].iter().enumerate() {
+        for (position, &arg) in args.iter().enumerate() {
             self.out.separate(position);
             let may_hold_angle = matches!(
                 self.form(exprs, arg),

@@ -9,6 +9,7 @@ mod constants;
 mod expr;
 mod for_wgpu;
 mod minify;
+mod native;
 mod printer;
 mod stmt;
 mod types;
@@ -62,6 +63,7 @@ pub(crate) fn write(prepared: &mut Prepared, request: &Request) -> Result<Output
         // The name cannot change, and does harm only if the text needs its other meaning.
         let mut options = ResolveOptions::default();
         options.implicit_lod = module.implicit_lod;
+        options.dialect = module.dialect;
         if resolve(&print(module)?, &options).is_err() {
             let name = &module.names[name];
             let message = format!("the output cannot have an entry point or override `{name}`");

@@ -4,6 +4,7 @@ use std::fmt::Debug;
 
 use rustc_hash::FxHashMap;
 use smalt_lang::{Diagnostic, Severity};
+use smalt_resolver::Dialect;
 use smalt_resolver::sem::{
     Access, AddressSpace, Builtin, BuiltinValue, ConstId, Count, EntryPoint, Extension, Function,
     FunctionId, GlobalId, Io, LocalId, Module, OverrideId, Stage, Symbol, TypeId, index_of,
@@ -11,7 +12,7 @@ use smalt_resolver::sem::{
 use smalt_transforms::Result;
 
 use super::for_wgpu::takes_directive;
-use super::words::classify;
+use super::words::classifier;
 use crate::names::Namer;
 use crate::text::Text;
 
@@ -53,7 +54,7 @@ impl<'m> Printer<'m> {
         let nodes: usize = module.functions.values().map(|function| function.exprs.bound()).sum();
         let mut printer = Printer {
             module,
-            namer: Namer::new(&module.names, classify),
+            namer: Namer::new(&module.names, classifier(module)),
             out: Text::with_capacity(256 + 8 * nodes),
             type_section: Text::default(),
             constant_section: Text::default(),
@@ -168,6 +169,7 @@ impl<'m> Printer<'m> {
             let is_needed = match extension {
                 Extension::SmaltLiteralSamplers => self.has_literal_sampler,
                 Extension::SmaltPointCoord => self.has_point_coord,
+                Extension::Subgroups if self.module.dialect == Dialect::Wgpu => false,
                 _ => !self.is_for_wgpu || takes_directive(extension),
             };
             if is_needed {
@@ -199,6 +201,8 @@ impl<'m> Printer<'m> {
 
     fn global_declaration(&mut self, id: GlobalId) {
         let global = self.module.globals[id];
+        self.out.push(if global.is_coherent { "@coherent " } else { "" });
+        self.out.push(if global.is_volatile { "@volatile " } else { "" });
         if let Some(point) = global.binding {
             self.number_attribute("group", point.group);
             self.number_attribute("binding", point.binding);
@@ -215,7 +219,7 @@ impl<'m> Printer<'m> {
             (space, _) => write!(self.out, "var<{space}> "),
         }
         self.name(self.global_names[index_of(id)]);
-        self.type_or_initializer(global.ty, &self.module.exprs, global.initializer);
+        self.type_or_initializer(global.declared_type(), &self.module.exprs, global.initializer);
         self.out.push(";\n");
     }
 
@@ -228,6 +232,7 @@ impl<'m> Printer<'m> {
         if !self.is_for_wgpu {
             self.filter("subgroup_uniformity", function.filters.subgroup);
         }
+        self.filter("chromium.subgroup_matrix_uniformity", function.filters.subgroup_matrix);
         if function.must_use {
             self.out.push("@must_use\n");
         }
@@ -257,7 +262,11 @@ impl<'m> Printer<'m> {
     }
 
     fn filter(&mut self, rule: &str, severity: Option<Severity>) {
-        if severity != Some(Severity::Error) {
+        // wgpu's dialect makes a warning of both of the standard's rules.
+        let is_implied = severity == Some(Severity::Warning)
+            && self.module.dialect == Dialect::Wgpu
+            && !rule.contains('.');
+        if severity != Some(Severity::Error) && !is_implied {
             writeln!(self.out, "@diagnostic({}, {rule})", severity.map_or("off", Severity::name));
         }
     }
@@ -273,6 +282,9 @@ impl<'m> Printer<'m> {
                 self.count(count);
             }
             self.out.push(")");
+        }
+        if let Some(test) = entry_point.early_depth_test {
+            write!(self.out, " @early_depth_test({test})");
         }
         if let Some(count) = entry_point.subgroup_size {
             self.out.push(" @subgroup_size(");

@@ -1,7 +1,7 @@
 //! Types, and the declarations of structs and aliases.
 
 use smalt_resolver::sem::{
-    Access, AddressSpace, Count, ExprKind, Scalar, Struct, Symbol, Type, TypeId,
+    Access, AddressSpace, Count, ExprKind, Predeclared, Scalar, Struct, Symbol, Type, TypeId,
 };
 
 use super::printer::Printer;
@@ -31,6 +31,15 @@ impl Printer<'_> {
                 self.declare_struct(ty);
                 self.name(self.type_names[ty.index()]);
             }
+            Type::BindingArray { element, count } => {
+                self.out.push("binding_array<");
+                self.ty(element);
+                if count != Count::Runtime {
+                    self.out.push(", ");
+                    self.count(count);
+                }
+                self.out.push(">");
+            }
             Type::Pointer(view) => {
                 write!(self.out, "ptr<{}, ", view.space);
                 self.ty(view.store);
@@ -48,7 +57,10 @@ impl Printer<'_> {
         while let Type::Array { element, .. } = types.get(ty) {
             ty = element;
         }
-        types.as_struct(ty).is_none_or(|definition| definition.predeclared.is_none())
+        types
+            .as_struct(ty)
+            .and_then(|definition| definition.predeclared)
+            .is_none_or(Predeclared::has_name)
     }
 
     /// Writes a number where either integer type will do. Without a suffix it would be an `i32`.
@@ -175,6 +187,11 @@ fn short_name(scalar: Scalar) -> &'static str {
         Scalar::U32 => "u",
         Scalar::F32 | Scalar::AbstractFloat => "f",
         Scalar::F16 => "h",
+        Scalar::I64 => "<i64>",
+        Scalar::U64 => "<u64>",
+        Scalar::F64 => "<f64>",
+        Scalar::I16 => "<i16>",
+        Scalar::U16 => "<u16>",
         other => unreachable!("WGSL output has no `{other}`"),
     }
 }

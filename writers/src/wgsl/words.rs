@@ -1,6 +1,6 @@
 //! The words that a declaration in printed WGSL must not hide.
 
-use smalt_resolver::sem::{Access, AddressSpace, TexelFormat};
+use smalt_resolver::sem::{Access, AddressSpace, Module, TexelFormat};
 
 use crate::names::Word;
 
@@ -14,6 +14,23 @@ pub(super) fn classify(word: &str) -> Word {
         Word::Predeclared
     } else {
         Word::Free
+    }
+}
+
+/// The classifier for a module, which may also need the words of the native extensions.
+pub(super) fn classifier(module: &Module) -> fn(&str) -> Word {
+    if module.may_be_native { classify_native } else { classify }
+}
+
+#[rustfmt::skip]
+fn classify_native(word: &str) -> Word {
+    match word {
+        "i64" | "u64" | "f64" | "i16" | "u16" | "i8" | "u8" | "binding_array" | "A" | "B" | "C"
+        | "acceleration_structure" | "ray_query" | "vertex_return" | "RayDesc" | "RayIntersection"
+        | "coop_mat8x8" | "coop_mat16x16" | "row_major" | "col_major" | "subgroup_matrix_left"
+        | "subgroup_matrix_right" | "subgroup_matrix_result" | "mat2x2" | "mat2x3" | "mat2x4"
+        | "mat3x2" | "mat3x3" | "mat3x4" | "mat4x2" | "mat4x3" | "mat4x4" => Word::Predeclared,
+        _ => classify(word),
     }
 }
 

@@ -162,6 +162,9 @@ impl Walker<'_> {
 
     #[inline(never)]
     fn special_builtin(&mut self, id: ExprId, builtin: Builtin, args: &[ExprId]) -> Node {
+        if self.pass.checks == BuiltinTraits::SUBGROUP_MATRIX && self.pass.checks(builtin) {
+            return self.matrix_builtin(id, builtin, args);
+        }
         let (mut all, mut last) = (Node::UNIFORM, Node::UNIFORM);
         for &arg in args {
             last = self.value(arg);
@@ -175,6 +178,24 @@ impl Walker<'_> {
         } else {
             all
         }
+    }
+
+    /// Each of Chromium's functions needs all of its arguments to be uniform.
+    #[cold]
+    fn matrix_builtin(&mut self, id: ExprId, builtin: Builtin, args: &[ExprId]) -> Node {
+        use Builtin::{CoopLoad, CoopLoadT, CoopMultiplyAdd, CoopStore, CoopStoreT};
+        let values: SmallVec<[Node; 8]> = args.iter().map(|&arg| self.value(arg)).collect();
+        self.require(id, builtin, None);
+        if !matches!(builtin, CoopLoad | CoopLoadT | CoopStore | CoopStoreT | CoopMultiplyAdd)
+            && let Some(severity) = self.facts.severity(self.id, id)
+        {
+            let exprs = &self.function.exprs;
+            let need = Need { severity, builtin, span: exprs.span(id) };
+            self.graph.requirements.extend(args.iter().zip(&values).map(|(&arg, &node)| {
+                Requirement { node, need, span: exprs.span(arg), callee: None, is_argument: true }
+            }));
+        }
+        values.into_iter().fold(Node::UNIFORM, |all, value| self.graph.both(all, value))
     }
 
     #[inline(never)]
@@ -202,11 +223,16 @@ impl Walker<'_> {
                 .module
                 .texture_of_call(&self.function.exprs, args)
                 .map(|texture| texture.class);
-            return matches!(class, Some(TextureClass::Storage(_, Access::ReadWrite)));
+            return matches!(
+                class,
+                Some(TextureClass::Storage(_, Access::ReadWrite | Access::Atomic))
+            );
         }
         let is_shared = self.pass.is_subgroup_scope && builtin.is(BuiltinTraits::SUBGROUP_UNIFORM);
-        !is_shared
-            && builtin
-                .is(BuiltinTraits::DERIVATIVE | BuiltinTraits::SUBGROUP | BuiltinTraits::ATOMIC)
+        let varying = BuiltinTraits::DERIVATIVE
+            | BuiltinTraits::SUBGROUP
+            | BuiltinTraits::ATOMIC
+            | BuiltinTraits::RAY_QUERY;
+        !is_shared && builtin.is(varying)
     }
 }

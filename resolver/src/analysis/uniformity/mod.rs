@@ -66,10 +66,15 @@ impl Analysis<'_> {
         let used =
             self.order.iter().fold(Traits::empty(), |all, &id| all | self.facts.of(id).collectives);
         let mut checks = Traits::DERIVATIVE | Traits::BARRIER | Traits::SUBGROUP;
-        if !used.intersects(checks) {
+        if !used.intersects(checks | Traits::SUBGROUP_MATRIX) {
             return;
         }
         let everything = vec![true; self.order.len()];
+        if used.contains(Traits::SUBGROUP_MATRIX) {
+            let checks = Traits::SUBGROUP_MATRIX;
+            let pass = Pass { checks, is_subgroup_scope: true, excuses_sampling: false };
+            self.run_pass(pass, &everything);
+        }
         if used.contains(Traits::SUBGROUP)
             && self.options.extensions.contains(Extension::SubgroupUniformity)
         {

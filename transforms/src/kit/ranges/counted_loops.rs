@@ -55,7 +55,7 @@ impl Ranges<'_> {
             (true, ShiftLeft) | (false, ShiftRight) => inside.min >= 1 && step.min >= 1,
             _ => false,
         };
-        (advances && whole.contains(binary(op, inside, step)?)).then(|| known(inside))
+        (advances && whole.contains(binary(op, inside, step, u32::BITS)?)).then(|| known(inside))
     }
 
     fn counted_loop(&self, parts: Loop) -> Option<CountedLoop> {

@@ -80,7 +80,9 @@ impl<'a> Ranges<'a> {
     /// The variable whose runtime-sized array has the length `id`, or at least that length.
     fn length_of(&self, mut id: ExprId) -> Option<GlobalId> {
         let exprs = &self.function.exprs;
-        if let ExprKind::Convert(length) = exprs[id].kind {
+        if let ExprKind::Convert(length) = exprs[id].kind
+            && exprs.ty(id).is_standard_integer()
+        {
             id = length;
         }
         match exprs[id].kind {
@@ -89,9 +91,9 @@ impl<'a> Ranges<'a> {
             }
             ExprKind::Builtin { builtin: Builtin::ArrayLength, args } => {
                 let Root::Global(global) = Root::of(exprs, exprs[args][0])? else { return None };
-                // A `buffer` has as many arrays as it has views.
-                let ty = self.module.types.get(self.module.globals[global].ty);
-                (!matches!(ty, Type::Buffer(_))).then_some(global)
+                // A `buffer` has as many arrays as it has views, and a binding array as it has buffers.
+                let ty = self.module.types.get(self.module.globals[global].declared_type());
+                (!matches!(ty, Type::Buffer(_) | Type::BindingArray { .. })).then_some(global)
             }
             _ => None,
         }
@@ -122,7 +124,9 @@ impl<'a> Ranges<'a> {
             ExprKind::Swizzle { base, .. } | ExprKind::Convert(base) => {
                 exprs.ty(base).is_integer().then(|| self.of(base))
             }
-            ExprKind::Binary { op, left, right } => binary(op, self.of(left), self.of(right)),
+            ExprKind::Binary { op, left, right } => {
+                binary(op, self.of(left), self.of(right), exprs.ty(id).scalar()?.bits())
+            }
             ExprKind::Builtin { builtin, args } => self.builtin(builtin, &exprs[args]),
             _ => None,
         }
@@ -134,9 +138,12 @@ impl<'a> Ranges<'a> {
             return Some(Range::new(value.into(), value.into()));
         }
         let values = || {
-            self.module.constants.components(value).filter_map(|component| component.as_integer())
+            self.module
+                .constants
+                .components(value)
+                .filter_map(|component| component.as_wide_integer())
         };
-        Some(Range::new(values().min()?.into(), values().max()?.into()))
+        Some(Range::new(values().min()?, values().max()?))
     }
 
     #[inline(never)]

@@ -36,13 +36,13 @@ impl Range {
     }
 }
 
-/// The range of `left op right` in exact arithmetic.
+/// The range of `left op right` in exact arithmetic, on integers of so many `bits`.
 #[inline(never)]
-pub(super) fn binary(op: BinaryOp, left: Range, right: Range) -> Option<Range> {
+pub(super) fn binary(op: BinaryOp, left: Range, right: Range, bits: u32) -> Option<Range> {
     use BinaryOp::*;
     let is_natural = left.min >= 0 && right.min >= 0;
-    // A larger count is taken modulo the width of some integer type.
-    let is_count = is_natural && right.max < 32;
+    // A larger count is taken modulo the width.
+    let is_count = is_natural && right.max < bits.into();
     Some(match op {
         Add => Range::new(left.min + right.min, left.max + right.max),
         Subtract => Range::new(left.min - right.max, left.max - right.min),

@@ -88,7 +88,8 @@ fn guard_stores(editor: &mut Editor, flag: GlobalId) {
 
 fn guard_calls(editor: &mut Editor, flag: GlobalId) {
     let writes = |builtin: Builtin| {
-        builtin == Builtin::TextureStore
+        builtin.writes_texel()
+            || builtin == Builtin::DebugPrintf
             || (builtin.is(BuiltinTraits::ATOMIC) && builtin != Builtin::AtomicLoad)
     };
     let is_write = |editor: &Editor, id: ExprId| editor.called_builtin(id).is_some_and(writes);

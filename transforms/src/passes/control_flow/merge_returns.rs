@@ -33,8 +33,10 @@ impl Transform for MergeReturns {
     }
 
     fn apply(&self, module: &mut Module) -> Result {
-        let collective =
-            BuiltinTraits::DERIVATIVE | BuiltinTraits::BARRIER | BuiltinTraits::SUBGROUP;
+        let collective = BuiltinTraits::DERIVATIVE
+            | BuiltinTraits::BARRIER
+            | BuiltinTraits::SUBGROUP
+            | BuiltinTraits::SUBGROUP_MATRIX;
         if !module.functions.values().any(|function| function.may_call_any(collective)) {
             return Ok(());
         }

@@ -3,8 +3,8 @@ use std::collections::BTreeSet;
 use super::signatures::{Signature, Varying, shared_signatures};
 use crate::kit::{Arguments, Editor, outputs};
 use crate::sem::{
-    BinaryOp, BuiltinValue, ExprId, ExprKind, Io, LocalId, Member, Module, Scalar, Stage, Stmt,
-    Struct, TypeId,
+    BinaryOp, BuiltinValue, ExprId, ExprKind, Io, LocalId, Member, Module, Param, Scalar, Stage,
+    Stmt, Struct, TypeId,
 };
 use crate::{Contract, Diagnostic, DrawValues, Guarantees, ReadDrawValues, Result, Transform};
 
@@ -178,6 +178,10 @@ fn complete_inputs(editor: &mut Editor, signature: &Signature) {
     for param in editor.function.params.clone() {
         let Some(varying) = param.io.location.and_then(|at| missing.remove(&at)) else { continue };
         let ty = editor.function.locals[param.local].ty;
+        if param.io.is_per_vertex() {
+            widen_per_vertex(editor, param, &varying);
+            continue;
+        }
         let (wide, width) = (declared_type(&varying, ty), ty.width().unwrap_or(1) as usize);
         if wide != ty {
             editor.map_input(param.local, (wide, param.io), |editor, input| {
@@ -188,6 +192,22 @@ fn complete_inputs(editor: &mut Editor, signature: &Signature) {
     for varying in missing.values() {
         let name = editor.module.names.intern("unused");
         editor.function.add_param(name, declared_type(varying, varying.ty), varying.io);
+    }
+}
+
+fn widen_per_vertex(editor: &mut Editor, param: Param, varying: &Varying) {
+    let ty = editor.function.locals[param.local].ty;
+    let Some((value, count)) = editor.module.types.indexed(ty) else { return };
+    let (wide, width) = (declared_type(varying, value), value.width().unwrap_or(1) as usize);
+    if wide != value {
+        let wide = editor.module.types.array(wide, count);
+        editor.map_input(param.local, (wide, param.io), |editor, input| {
+            let values = [0, 1, 2].map(|vertex| {
+                let value = editor.part(input, vertex);
+                editor.swizzle(value, &[0, 1, 2, 3][..width])
+            });
+            editor.construct(ty, values)
+        });
     }
 }
 

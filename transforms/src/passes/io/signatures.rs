@@ -61,7 +61,13 @@ pub(super) fn shared_signatures(module: &Module) -> Result<FxHashMap<FunctionId,
 }
 
 fn interfaces(module: &Module) -> Vec<Interface> {
-    let varying = |(_, ty, io): (Symbol, TypeId, Io)| {
+    let varying = |(_, mut ty, mut io): (Symbol, TypeId, Io)| {
+        // It is declared as what one vertex writes, and is not interpolated.
+        if io.is_per_vertex() {
+            ty = module.types.part(ty, 0)?;
+            io.interpolation =
+                Some(Interpolation { kind: InterpolationKind::Flat, sampling: None });
+        }
         Some((io.location?, Varying { ty, io, is_widened: false }))
     };
     let mut interfaces = Vec::new();

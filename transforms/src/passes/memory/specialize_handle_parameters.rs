@@ -1,7 +1,9 @@
 use rustc_hash::FxHashMap;
 
 use crate::kit::{Arguments, Editor, Specializer};
-use crate::sem::{AddressSpace, ExprId, ExprKind, Function, GlobalId, Module, Span, Traits, Uses};
+use crate::sem::{
+    AddressSpace, ExprId, ExprKind, Function, GlobalId, Module, Scalar, Span, Traits, TypeId, Uses,
+};
 use crate::{Contract, Guarantees, InlinePointerLets, Result, Transform};
 
 /// Clones a function for each texture and sampler that it is passed, and names them inside. GLSL
@@ -14,6 +16,8 @@ use crate::{Contract, Guarantees, InlinePointerLets, Result, Transform};
 /// fn first() -> vec4f { return textureLoad(albedo, vec2u(), 0); }
 /// let texel = first();
 /// ```
+///
+/// For an element of a binding array, the index is passed.
 ///
 /// A function that a transform has added is also cloned for a uniform with matrices, which
 /// Qualcomm's drivers miscompile as a parameter (crbug.com/tint/2045).
@@ -77,9 +81,13 @@ impl SpecializeHandleParameters {
             return Ok(());
         }
         let (mut passed, mut rest) = (Passed::new(), Arguments::new());
+        let is_for_helper = is_helper(callee);
         for (position, arg) in editor.operands(call).into_iter().enumerate() {
-            match fixed_variable(editor, arg, is_helper(callee)) {
-                Some(variable) => passed.push((position, variable)),
+            match fixed_variable(editor, arg, is_for_helper) {
+                Some((variable, index)) => {
+                    passed.push((position, variable));
+                    rest.extend(index.map(|index| editor.convert(index, Scalar::U32)));
+                }
                 None => rest.push(arg),
             }
         }
@@ -99,9 +107,22 @@ fn is_helper(function: &Function) -> bool {
     function.span == Span::NONE
 }
 
-/// The variable that an argument loads, if the callee should name it.
-fn fixed_variable(editor: &Editor, arg: ExprId, is_for_helper: bool) -> Option<GlobalId> {
+/// The variable that an argument loads, if the callee should name it, and the index into a binding
+/// array.
+fn fixed_variable(
+    editor: &Editor,
+    arg: ExprId,
+    is_for_helper: bool,
+) -> Option<(GlobalId, Option<ExprId>)> {
     let ExprKind::Load(reference) = editor[arg].kind else { return None };
+    let (reference, index) = match editor[reference].kind {
+        ExprKind::Index { base, index }
+            if editor.ty(base).space() == Some(AddressSpace::Handle) =>
+        {
+            (base, Some(index))
+        }
+        _ => (reference, None),
+    };
     let ExprKind::Global(id) = editor[reference].kind else { return None };
     let global = &editor.module.globals[id];
     let is_wanted = match global.space {
@@ -110,19 +131,27 @@ fn fixed_variable(editor: &Editor, arg: ExprId, is_for_helper: bool) -> Option<G
         }
         space => space == AddressSpace::Handle,
     };
-    is_wanted.then_some(id)
+    is_wanted.then_some((id, index))
 }
 
 fn name_variables(editor: &mut Editor, passed: &Passed) {
     let params = &mut editor.function.params;
     let variables: FxHashMap<_, _> =
         passed.iter().map(|&(position, variable)| (params[position].local, variable)).collect();
-    params.retain(|param| !variables.contains_key(&param.local));
+    let is_array = |variable: &GlobalId| editor.module.globals[*variable].array.is_some();
+    params.retain(|param| variables.get(&param.local).is_none_or(is_array));
+    for (&local, _) in variables.iter().filter(|(_, variable)| is_array(variable)) {
+        editor.function.locals[local].ty = TypeId::U32;
+    }
     for id in editor.function.exprs.ids() {
         if let ExprKind::Local(local) = editor[id].kind
             && let Some(&variable) = variables.get(&local)
         {
-            let value = editor.value(variable);
+            let reference = match editor.module.globals[variable].array {
+                Some(_) => editor.element(variable, local),
+                None => editor.expr(variable),
+            };
+            let value = editor.value(reference);
             editor.replace(id, value);
         }
     }

@@ -1,9 +1,11 @@
+use std::num::NonZeroU32;
+
 use rustc_hash::FxHashMap;
 
-use crate::kit::CallGraph;
+use crate::kit::{CallGraph, Editor};
 use crate::sem::{
-    AddressSpace, BindingPoint, Dimension, Global, GlobalId, Module, Span, Texture, TextureClass,
-    Type,
+    AddressSpace, BindingPoint, Count, Dimension, ExprKind, Function, Global, GlobalId, Module,
+    Span, Texture, TextureClass, Type, Uses,
 };
 use crate::{Diagnostic, Result, Transform};
 
@@ -40,12 +42,15 @@ pub struct BindingMove {
     /// The only class of resource that moves.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
     pub class: Option<ResourceClass>,
+    /// How many resources it has, if it is a binding array that leaves that open.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub count: Option<NonZeroU32>,
 }
 
 impl BindingMove {
     /// Moves whatever is bound at `from`.
     pub fn new(from: BindingPoint, to: BindingPoint) -> BindingMove {
-        BindingMove { from, to, class: None }
+        BindingMove { from, to, class: None, count: None }
     }
 }
 
@@ -67,6 +72,8 @@ pub enum ResourceClass {
     TexelBuffer,
     /// A sampler.
     Sampler,
+    /// An acceleration structure.
+    AccelerationStructure,
 }
 
 impl ResourceClass {
@@ -83,6 +90,7 @@ impl ResourceClass {
                 ResourceClass::StorageTexture
             }
             (_, Type::Texture(_)) => ResourceClass::Texture,
+            (_, Type::AccelerationStructure { .. }) => ResourceClass::AccelerationStructure,
             _ => return None,
         })
     }
@@ -97,7 +105,7 @@ impl Transform for RemapBindings<'_> {
 
     fn apply(&self, module: &mut Module) -> Result {
         let mut moves = FxHashMap::default();
-        for (position, &BindingMove { from, to, class }) in self.moves.iter().enumerate() {
+        for (position, &BindingMove { from, to, class, .. }) in self.moves.iter().enumerate() {
             let (_, first) = *moves.entry((from, class)).or_insert((position, to));
             if first != to {
                 let message = format!("`bindings` moves {from} both to {first} and to {to}");
@@ -110,9 +118,41 @@ impl Transform for RemapBindings<'_> {
             let classes = [ResourceClass::of(module, global), None];
             let first = classes.iter().filter_map(|&class| moves.get(&(from, class))).min();
             module.globals[id].binding = Some(first.map_or(from, |&(_, to)| to));
+            if let Some(count) = first.and_then(|&(position, _)| self.moves[position].count) {
+                set_count(module, id, count.get())?;
+            }
         }
         self.check_clashes(module)
     }
+}
+
+/// Gives a binding array that has no count this one.
+fn set_count(module: &mut Module, id: GlobalId, count: u32) -> Result {
+    let Global { ty: element, array, name, .. } = module.globals[id];
+    if array.and_then(|ty| module.types.indexed(ty)) != Some((element, Count::Runtime)) {
+        return Ok(());
+    }
+    let array = Type::BindingArray { element, count: Count::Fixed(count) };
+    module.globals[id].array = Some(module.types.intern(array));
+    let may_name = |_: &Module, function: &Function| function.uses().contains(Uses::GLOBAL);
+    Editor::edit_each(module, may_name, |editor| {
+        for access in editor.find_using(Uses::GLOBAL, |_, _| true) {
+            let ExprKind::Index { base, index } = editor[access].kind else { continue };
+            if editor[base].kind != ExprKind::Global(id) {
+                continue;
+            }
+            if let Some(index) = editor.integer(index).filter(|&index| index >= count.into()) {
+                let name = &editor.module.names[name];
+                let message = format!(
+                    "index {index} is out of bounds: `bindings` gives `{name}` a count of {count}"
+                );
+                return Err(Diagnostic::error(editor.function.exprs.span(access), message));
+            }
+            let sized = editor.expr(id);
+            editor.replace(base, sized);
+        }
+        Ok(())
+    })
 }
 
 impl RemapBindings<'_> {

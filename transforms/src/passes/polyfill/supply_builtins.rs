@@ -191,7 +191,7 @@ fn arithmetic(builtin: Builtin, ty: TypeId) -> Option<&'static str> {
         },
         Sign if ty.is_integer() => "fn integer_sign(a: T) -> T { return clamp(a, T(-1), T(1)); }",
         Abs if ty.is_integer() && ty.scalar()?.is_signed() => {
-            "fn wrapping_abs(a: T) -> T { return max(a, T(U() - U(a))); }"
+            "fn wrapping_abs(a: T) -> T { return max(a, T(W() - W(a))); }"
         }
         FwidthCoarse => {
             "fn coarse_width(a: T) -> T { return abs(dpdxCoarse(a)) + abs(dpdyCoarse(a)); }"

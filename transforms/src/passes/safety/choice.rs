@@ -14,6 +14,8 @@ pub struct Safety {
     pub guard_division: bool,
     /// Zeroes workgroup memory at the start of a compute shader.
     pub zero_workgroup_memory: bool,
+    /// Skips a call on a ray query that is out of order, or whose ray or flags make no sense.
+    pub check_ray_queries: bool,
     /// Leaves out the clamps, loop counters and division guards that the ranges of integers prove
     /// needless.
     pub range_analysis: bool,
@@ -26,6 +28,7 @@ impl Default for Safety {
             bound_loops: true,
             guard_division: true,
             zero_workgroup_memory: true,
+            check_ray_queries: true,
             range_analysis: true,
         }
     }

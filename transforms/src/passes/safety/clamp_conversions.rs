@@ -48,15 +48,17 @@ impl Transform for ClampConversions {
 }
 
 fn bounds(from: Option<Scalar>, to: Option<Scalar>) -> [Literal; 2] {
-    match (from, to) {
-        (Some(Scalar::F16), Some(Scalar::I32)) => [f16::MIN, f16::MAX].map(Literal::F16),
-        (Some(Scalar::F16), Some(Scalar::U32)) => [f16::ZERO, f16::MAX].map(Literal::F16),
-        (Some(Scalar::F32), Some(Scalar::I32)) => {
-            [i32::MIN as f32, (i32::MAX as f32).next_down()].map(Literal::F32)
-        }
-        (Some(Scalar::F32), Some(Scalar::U32)) => {
-            [0.0, (u32::MAX as f32).next_down()].map(Literal::F32)
-        }
-        _ => unreachable!("no bounds are known for a conversion from {from:?} to {to:?}"),
+    let to = to.expect("the result is an integer");
+    let magnitude_bits = to.bits() - u32::from(to.is_signed());
+    let range = |precision: u32| {
+        let (past, lost_bits) = (1i128 << magnitude_bits, magnitude_bits.saturating_sub(precision));
+        [if to.is_signed() { -past } else { 0 }, past - (1 << lost_bits)].map(|bound| bound as f64)
+    };
+    match from {
+        Some(Scalar::F16) => range(f16::MANTISSA_DIGITS)
+            .map(|bound| Literal::F16(f16::from_f64(bound).clamp(f16::MIN, f16::MAX))),
+        Some(Scalar::F32) => range(f32::MANTISSA_DIGITS).map(|bound| Literal::F32(bound as f32)),
+        Some(Scalar::F64) => range(f64::MANTISSA_DIGITS).map(Literal::F64),
+        _ => unreachable!("no bounds are known for a conversion from {from:?}"),
     }
 }

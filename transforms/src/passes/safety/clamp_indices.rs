@@ -3,7 +3,7 @@ use crate::sem::{
     AddressSpace, BinaryOp, BindingPoint, Builtin, Count, ExprId, ExprKind, Function, Module,
     Scalar, Type, TypeId, Uses,
 };
-use crate::{Contract, Guarantees, Result, Transform};
+use crate::{Contract, Guarantees, Result, ShareBindingIndices, Transform};
 
 /// Keeps every index into an array, matrix or vector in range. A negative index counts as large.
 ///
@@ -41,6 +41,7 @@ impl Transform for ClampIndices<'_> {
     }
 
     fn apply(&self, module: &mut Module) -> Result {
+        ShareBindingIndices.apply(module)?;
         let may_index =
             |_: &Module, function: &Function| function.uses().contains(Uses::DYNAMIC_INDEX);
         Editor::edit_each(module, may_index, |editor| {
@@ -82,6 +83,10 @@ impl ClampIndices<'_> {
         let may_analyse = self.range_analysis || exprs.constant(index).is_some();
         if may_analyse && ranges.of(index).is_below(least_count) {
             return true;
+        }
+        // No device checks this index, and only the pipeline's layout knows an open array's count.
+        if module.types.is_binding_array(exprs.ty(base).store()) {
+            return count == Some(Count::Runtime);
         }
         let Some(Root::Global(global)) = Root::of(exprs, base) else { return false };
         if may_analyse && count == Some(Count::Runtime) && ranges.is_index_into(index, global) {

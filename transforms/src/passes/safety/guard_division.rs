@@ -94,7 +94,7 @@ fn guard(editor: &mut Editor, helpers: &mut Helpers<(BinaryOp, TypeId)>, id: Exp
 
 fn signed_helper(module: &Module, op: BinaryOp, ty: TypeId) -> String {
     let t = module.type_name(ty);
-    let least = i64::MIN >> (64 - ty.scalar().expect("the quotient is an integer").bits());
+    let most = i64::MAX >> (64 - ty.scalar().expect("the quotient is an integer").bits());
     // Not every target defines `%` on negative numbers.
     let (name, result) = match op {
         BinaryOp::Divide => ("divide", "a / divisor"),
@@ -102,7 +102,7 @@ fn signed_helper(module: &Module, op: BinaryOp, ty: TypeId) -> String {
     };
     format!(
         "fn {name}(a: {t}, b: {t}) -> {t} {{
-            let overflows = (a == {t}({least})) & (b == {t}(-1));
+            let overflows = (a == {t}(-{most} - 1)) & (b == {t}(-1));
             let divisor = select(b, {t}(1), (b == {t}()) | overflows);
             return {result};
         }}"

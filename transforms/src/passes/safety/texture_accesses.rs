@@ -3,7 +3,7 @@ use rustc_hash::FxHashMap;
 
 use crate::kit::{Arguments, Editor, TextureCall, calls_any};
 use crate::sem::{BinaryOp, Builtin, Dimension, ExprId, Module, Scalar, Stmt, StmtId, Uses};
-use crate::{Contract, Result, Transform};
+use crate::{Contract, Result, ShareBindingIndices, Transform};
 
 /// Keeps the level, coordinates, layer and sample of `textureLoad` in range, and the level of
 /// `textureDimensions`.
@@ -62,11 +62,24 @@ bitflags! {
         const IMAGE_STORES = 1 << 3;
         /// A store to a texel buffer.
         const TEXEL_BUFFER_STORES = 1 << 4;
+        /// An atomic function on an image.
+        const IMAGE_ATOMICS = 1 << 5;
         /// Every load.
         const LOADS =
             Self::IMAGE_LOADS.bits() | Self::SAMPLE_INDICES.bits() | Self::TEXEL_BUFFER_LOADS.bits();
     }
 }
+
+/// `textureStore`, and then the native functions that write a texel.
+const TEXEL_WRITES: &[Builtin] = &[
+    Builtin::TextureStore,
+    Builtin::TextureAtomicAdd,
+    Builtin::TextureAtomicAnd,
+    Builtin::TextureAtomicOr,
+    Builtin::TextureAtomicXor,
+    Builtin::TextureAtomicMin,
+    Builtin::TextureAtomicMax,
+];
 
 impl Transform for CheckTextureAccesses {
     type Output = ();
@@ -81,14 +94,17 @@ impl Transform for CheckTextureAccesses {
 
     fn apply(&self, module: &mut Module) -> Result {
         let may_load = calls_any(&[Builtin::TextureLoad, Builtin::TextureDimensions]);
+        let may_write =
+            calls_any(if module.may_be_native { TEXEL_WRITES } else { &TEXEL_WRITES[..1] });
+        ShareBindingIndices.apply(module)?;
         Editor::edit_each(
             module,
-            |_, function| may_load(function) || function.may_call(Builtin::TextureStore),
+            |_, function| may_load(function) || may_write(function),
             |editor| {
                 if may_load(&editor.function) {
                     self.clamp_loads(editor);
                 }
-                if editor.function.may_call(Builtin::TextureStore) {
+                if may_write(&editor.function) {
                     self.guard_stores(editor);
                 }
                 Ok(())
@@ -137,12 +153,12 @@ impl CheckTextureAccesses {
         let stores = editor.find_stmts(|editor, stmt| {
             let Stmt::Evaluate(value) = stmt else { return false };
             editor.texture_call(value).is_some_and(|call| {
-                call.builtin == Builtin::TextureStore
-                    && self.checks(
-                        call,
-                        TextureChecks::IMAGE_STORES,
-                        TextureChecks::TEXEL_BUFFER_STORES,
-                    )
+                let of_image = match call.builtin {
+                    Builtin::TextureStore => TextureChecks::IMAGE_STORES,
+                    _ => TextureChecks::IMAGE_ATOMICS,
+                };
+                call.builtin.writes_texel()
+                    && self.checks(call, of_image, TextureChecks::TEXEL_BUFFER_STORES)
             })
         });
         stores.into_iter().for_each(|store| guard(editor, store));

@@ -11,7 +11,7 @@ pub(super) fn shorten(token: &str) -> Token<'_> {
 }
 
 fn float(token: &str) -> Option<String> {
-    let number = token.trim_end_matches(['f', 'h']);
+    let number = token.trim_end_matches(['l', 'f', 'h']);
     let suffix = &token[number.len()..];
     let (mantissa, exponent) = number.split_once('e').unwrap_or((number, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));

@@ -9,6 +9,7 @@ mod tighten;
 
 use std::borrow::Cow;
 
+use crate::names::Word;
 use rustc_hash::FxHashSet;
 use smalt_lang::token_spans;
 use smalt_resolver::sem::Module;
@@ -22,6 +23,8 @@ struct Fixed<'a> {
     declarations: FxHashSet<&'a str>,
     /// Of the members of WGSL's own structs.
     members: FxHashSet<&'a str>,
+    /// Tells the words that no new name may hide.
+    classify: fn(&str) -> Word,
 }
 
 /// Shortens `printed`, which is the printer's text for `module`.
@@ -43,6 +46,7 @@ fn fixed_names(module: &Module) -> Fixed<'_> {
     Fixed {
         declarations: declarations.map(|name| &module.names[name]).collect(),
         members: members.map(|name| &module.names[name]).collect(),
+        classify: super::words::classifier(module),
     }
 }
 

@@ -82,7 +82,8 @@ impl<'a> Pool<'a> {
         while self.names.len() <= index {
             let name = spell(self.spelt);
             self.spelt += 1;
-            let is_free = classify(&name) == Word::Free && Builtin::from_name(&name).is_none();
+            let is_free =
+                (self.fixed.classify)(&name) == Word::Free && Builtin::from_name(&name).is_none();
             if is_free && !self.fixed.declarations.contains(name.as_str()) {
                 self.names.push(Holders { name, global: &[], locals: BTreeMap::new() });
             }

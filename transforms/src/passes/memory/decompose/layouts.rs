@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Uniforms;
-use crate::sem::{Scalar, Struct, Type, TypeId, Types};
+use crate::sem::{Struct, Type, TypeId, Types};
 
 pub(super) struct Layouts {
     refused: Uniforms,
@@ -42,7 +42,7 @@ impl Layouts {
                 }
                 is_accepted
             }
-            _ => is_for_vulkan || ty.scalar() != Some(Scalar::F16),
+            _ => is_for_vulkan || ty.scalar().is_none_or(|scalar| scalar.size() == 4),
         }
     }
 }

@@ -12,7 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::kit::Root;
 use crate::sem::{AddressSpace, Count, GlobalId, Module, Traits, Type, Uses};
 use crate::{
-    Contract, ExpandSwizzleAssignments, Guarantees, Result, SpecializePointerParameters, Transform,
+    Contract, ExpandSwizzleAssignments, Guarantees, Result, ShareBindingIndices,
+    SpecializePointerParameters, Transform,
 };
 pub use immediates::PackImmediates;
 use layouts::Layouts;
@@ -52,7 +53,7 @@ pub enum Uniforms {
     /// (<https://crbug.com/tint/2074>).
     WithThreeRowMatrices,
     /// Those that a `cbuffer` or a `std140` block cannot express, even with padding between their
-    /// members: Vulkan's rules, and no `f16`.
+    /// members: Vulkan's rules, and only numbers of 32 bits.
     NotInRows,
     /// Those, and the ones with an array or matrix whose last row is short. DXC's SPIR-V back end
     /// refuses the padding after that.
@@ -85,6 +86,7 @@ impl Transform for DecomposeBuffers {
         }
         ExpandSwizzleAssignments.apply(module)?;
         SpecializePointerParameters::default().apply(module)?;
+        ShareBindingIndices.apply(module)?;
 
         let needs_halves = OnceCell::new();
         let mut homes = FxHashMap::default();
@@ -116,7 +118,7 @@ fn stores_half_words(module: &Module) -> FxHashSet<GlobalId> {
         function.stmts.walk(function.body, &mut |_, stmt| {
             let Some(target) = stmt.target(&function.exprs) else { return };
             let ty = function.exprs.ty(target).store();
-            if module.types.has(ty, Traits::HAS_F16)
+            if module.types.traits(ty).intersects(Traits::HAS_16_BITS)
                 && !matches!(ty.width(), Some(2 | 4))
                 && let Some(Root::Global(global)) = Root::of(&function.exprs, target)
             {

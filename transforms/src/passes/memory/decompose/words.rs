@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::Result;
-use crate::kit::{AccessPath, Arguments, ByteOffset, Editor, Root, StepKind};
+use crate::kit::{AccessPath, Arguments, ByteOffset, Editor, Root, StepKind, binding_index};
 use crate::passes::memory::split_accesses::Splitter;
 use crate::sem::{
     AddressSpace, BinaryOp, Builtin, Count, ExprId, ExprKind, Function, GlobalId, Member, Module,
@@ -45,6 +45,8 @@ pub(super) struct Home {
     word: Word,
     /// The bytes that the host binds, if that is known.
     size: Option<u32>,
+    /// Which buffer of a binding array one access is to. It is free to copy.
+    binding_index: Option<ExprId>,
 }
 
 impl Home {
@@ -70,11 +72,28 @@ impl Home {
                 module.types.add_struct(Struct::new(module.names.intern("Constants"), rows))
             }
         };
-        Home { array, start: 0, word, size }
+        if let Some((_, count)) =
+            module.globals[array].array.and_then(|ty| module.types.indexed(ty))
+        {
+            // A binding array holds only structs.
+            let words = Member::new(module.names.intern("words"), module.globals[array].ty);
+            let element =
+                module.types.add_struct(Struct::new(module.names.intern("Words"), vec![words]));
+            let global = &mut module.globals[array];
+            (global.ty, global.array) =
+                (element, Some(module.types.intern(Type::BindingArray { element, count })));
+        }
+        Home { array, start: 0, word, size, binding_index: None }
     }
 
     /// A reference to one element.
     fn element(&self, editor: &mut Editor, index: ExprId) -> ExprId {
+        if let Some(which) = self.binding_index {
+            let which = editor.copy(which);
+            let buffer = editor.element(self.array, which);
+            let words = editor.member(buffer, 0);
+            return editor.element(words, index);
+        }
         match editor.integer(index) {
             Some(index) if self.word == Word::NamedQuad => editor.member(self.array, index as u32),
             _ => editor.element(self.array, index),
@@ -100,7 +119,7 @@ impl Home {
         }
     }
 
-    /// Stores an `f16`, by flipping the bits that differ. `half` counts pairs of bytes, and is free
+    /// Stores a number of 16 bits, by flipping the bits that differ. `half` counts pairs of bytes, and is free
     /// to copy.
     fn write_half(&self, editor: &mut Editor, half: ExprId, value: ExprId) {
         let [to_read, to_change] = [(); 2].map(|()| {
@@ -111,8 +130,9 @@ impl Home {
         let which = editor.binary(half, BinaryOp::And, 1u32);
         let shift = editor.binary(which, BinaryOp::Multiply, 16u32);
         let mask = editor.binary(0xffffu32, BinaryOp::ShiftLeft, shift);
-        let twice = editor.construct(VEC2H, [value]);
-        let (new, old) = (editor.bitcast(twice, TypeId::U32), self.read(editor, to_read));
+        let twice = editor.construct(VEC2H.with_scalar(scalar_of(editor.ty(value))), [value]);
+
+        let (new, old) = (to_words(editor, twice), self.read(editor, to_read));
         let differences = editor.binary(old, BinaryOp::Xor, new);
         let flips = editor.binary(differences, BinaryOp::And, mask);
         self.change_atomically(editor, Builtin::AtomicXor, to_change, flips);
@@ -195,7 +215,11 @@ pub(super) fn rewrite(module: &mut Module, homes: &Homes) -> Result {
 
 fn home_of(editor: &Editor, homes: &Homes, reference: ExprId) -> Option<Home> {
     match Root::of(&editor.function.exprs, reference)? {
-        Root::Global(global) => homes.get(&global).copied(),
+        Root::Global(global) => {
+            let home = *homes.get(&global)?;
+            let binding_index = binding_index(editor.module, &editor.function.exprs, reference);
+            Some(Home { binding_index, ..home })
+        }
         Root::Local(_) => None,
     }
 }
@@ -225,12 +249,20 @@ fn store(editor: &mut Editor, homes: &Homes, stmt: StmtId) {
     let (target, value) = editor.expand_store(stmt);
     let access = Access::of(editor, homes, target).expect("the variable has moved");
     let (home, width) = (access.home, access.width());
-    if !access.is_f16() || width.is_multiple_of(2) {
+    if access.scalar_size() == 8 {
         let first = access.shared_offset(editor, 4);
-        let words = match access.ty.scalar() {
-            Some(Scalar::Bool) => editor.convert(value, Scalar::U32),
-            _ => editor.bitcast(value, TypeId::vector(access.word_count(), Scalar::U32)),
-        };
+        let bits = editor.bitcast(value, access.ty.with_scalar(Scalar::U64));
+        editor.share(bits);
+        for position in 0..access.word_count() {
+            let (index, wide) =
+                (plus(editor, first, position), component(editor, bits, position / 2));
+            let wide = editor.binary(wide, BinaryOp::ShiftRight, position % 2 * 32);
+            let word = editor.convert(wide, Scalar::U32);
+            home.write(editor, index, word);
+        }
+    } else if access.scalar_size() == 4 || width.is_multiple_of(2) {
+        let first = access.shared_offset(editor, 4);
+        let words = to_words(editor, value);
         editor.share(words);
         for position in 0..access.word_count() {
             let (index, word) = (plus(editor, first, position), component(editor, words, position));
@@ -271,13 +303,13 @@ impl Access {
         self.ty.width().expect("accesses have been split")
     }
 
-    fn is_f16(&self) -> bool {
-        self.ty.scalar() == Some(Scalar::F16)
+    fn scalar_size(&self) -> u32 {
+        scalar_of(self.ty).size()
     }
 
     /// The 32-bit words that it touches.
     fn word_count(&self) -> u32 {
-        if self.is_f16() { self.width().div_ceil(2) } else { self.width() }
+        (self.width() * self.scalar_size()).div_ceil(4)
     }
 
     /// Whether it is a fixed part of one element, all of which may be read.
@@ -301,7 +333,11 @@ impl Access {
     }
 
     fn repeats_offset(&self) -> bool {
-        !self.offset.terms.is_empty() && !self.is_in_one_element()
+        !self.offset.terms.is_empty() && (self.is_native() || !self.is_in_one_element())
+    }
+
+    fn is_native(&self) -> bool {
+        scalar_of(self.ty).is_native()
     }
 
     /// The offset in `unit`s of bytes, free to copy.
@@ -312,6 +348,9 @@ impl Access {
     }
 
     fn load(&self, editor: &mut Editor) -> ExprId {
+        if self.is_native() {
+            return self.load_native(editor);
+        }
         if self.alignment == 2 {
             let half = self.shared_offset(editor, 2);
             let index = editor.copy(half);
@@ -322,7 +361,7 @@ impl Access {
             return editor.element(halves, which);
         }
         let words = self.load_words(editor);
-        match (self.is_f16(), self.width()) {
+        match (self.scalar_size() == 2, self.width()) {
             (true, 1) => {
                 let halves = editor.bitcast(words, VEC2H);
                 editor.member(halves, self.offset.constant / 2 % 2)
@@ -334,6 +373,37 @@ impl Access {
             _ if self.ty.scalar() == Some(Scalar::Bool) => editor.convert(words, Scalar::Bool),
             _ => editor.bitcast(words, self.ty),
         }
+    }
+
+    /// No `bitcast` changes the width of wgpu's scalars, so each is put together with shifts.
+    fn load_native(&self, editor: &mut Editor) -> ExprId {
+        let scalar = scalar_of(self.ty);
+        let first = self.shared_offset(editor, scalar.size().min(4));
+        let bits = gather(editor, self.ty.with_scalar(scalar.unsigned()), |editor, position| {
+            if scalar.size() == 8 {
+                let [low, high] = [0, 1].map(|half| {
+                    let index = plus(editor, first, 2 * position + half);
+                    let word = self.word_at(editor, index);
+                    editor.convert(word, Scalar::U64)
+                });
+                let high = editor.binary(high, BinaryOp::ShiftLeft, 32u32);
+                return editor.binary(low, BinaryOp::Or, high);
+            }
+            let half = plus(editor, first, position);
+            let (index, shift) = match editor.integer(half) {
+                Some(half) => (editor.expr(half as u32 / 2), editor.expr(half as u32 % 2 * 16)),
+                None => {
+                    let again = editor.copy(half);
+                    let which = editor.binary(again, BinaryOp::And, 1u32);
+                    let index = editor.binary(half, BinaryOp::ShiftRight, 1u32);
+                    (index, editor.binary(which, BinaryOp::Multiply, 16u32))
+                }
+            };
+            let word = self.word_at(editor, index);
+            let word = editor.binary(word, BinaryOp::ShiftRight, shift);
+            editor.convert(word, Scalar::U16)
+        });
+        editor.bitcast(bits, self.ty)
     }
 
     /// The words that it touches, as a `u32` or a vector of them.
@@ -376,6 +446,30 @@ impl Access {
             }
         };
         editor.value(word)
+    }
+}
+
+fn scalar_of(ty: TypeId) -> Scalar {
+    ty.scalar().expect("accesses have been split")
+}
+
+/// A value that fills one to four words, as a `u32` or a vector of them.
+fn to_words(editor: &mut Editor, value: ExprId) -> ExprId {
+    let ty = editor.ty(value);
+    let words = TypeId::vector(ty.width().unwrap_or(1) * scalar_of(ty).size() / 4, Scalar::U32);
+    match scalar_of(ty) {
+        Scalar::Bool => editor.convert(value, Scalar::U32),
+        Scalar::I16 | Scalar::U16 => {
+            let halves = editor.convert(value, Scalar::U16);
+            let halves = editor.convert(halves, Scalar::U32);
+            editor.share(halves);
+            gather(editor, words, |editor, position| {
+                let [low, high] = [0, 1].map(|half| component(editor, halves, 2 * position + half));
+                let high = editor.binary(high, BinaryOp::ShiftLeft, 16u32);
+                editor.binary(low, BinaryOp::Or, high)
+            })
+        }
+        _ => editor.bitcast(value, words),
     }
 }
 

@@ -40,7 +40,8 @@ impl Transform for DecomposeWorkgroupMemory {
     fn apply(&self, module: &mut Module) -> Result {
         let chosen = module.globals.iter().filter(|(_, global)| is_structured(module, global));
         let chosen: Vec<_> = chosen.map(|(id, _)| id).collect();
-        if chosen.is_empty() {
+        // A subgroup matrix is loaded from an array as it is declared.
+        if chosen.is_empty() || module.may_call_native(BuiltinTraits::SUBGROUP_MATRIX) {
             return Ok(());
         }
         ExpandSwizzleAssignments.apply(module)?;
