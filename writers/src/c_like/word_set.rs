@@ -11,9 +11,13 @@ impl WordSet {
 }
 
 /// Makes a [`WordSet`]. A `match` on bytes becomes a tree of jumps, which is quicker than hashing.
+/// WebAssembly is downloaded, so it searches a list, at a fraction of the size.
 macro_rules! word_set {
     ($($word:literal),* $(,)?) => {
-        WordSet(|word| matches!(word, $($word)|*))
+        WordSet(|word| match cfg!(target_family = "wasm") {
+            true => const { &[$($word as &[u8]),*] }.contains(&word),
+            false => matches!(word, $($word)|*),
+        })
     };
 }
 

@@ -199,8 +199,15 @@ impl<'a> Writer<'a> {
         if let Some(op) =
             sections.iter().find_map(|section| section.too_long).or(self.functions.too_long)
         {
+            // `Debug` would bring the name of every opcode into the program.
+            let name = match op {
+                Op::EntryPoint => "`OpEntryPoint`",
+                Op::CompositeConstruct => "`OpCompositeConstruct`",
+                Op::ConstantComposite => "`OpConstantComposite`",
+                _ => "instruction",
+            };
             let message = format!(
-                "the shader needs an `Op{op:?}` longer than SPIR-V's limit of \
+                "the shader needs an {name} longer than SPIR-V's limit of \
                  {LONGEST_INSTRUCTION} words in an instruction"
             );
             return Err(Diagnostic::error(Span::NONE, message));
