@@ -30,6 +30,8 @@ pub(super) struct Job<'a> {
     #[serde(borrow)]
     pub options: Option<&'a RawValue>,
     pub reflect: Option<bool>,
+    /// Asks for the module after each transform.
+    pub steps: Option<bool>,
     pub id: Option<Box<RawValue>>,
 }
 

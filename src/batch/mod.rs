@@ -10,18 +10,19 @@ mod job;
 mod options;
 mod reply;
 mod run;
+mod steps;
 
 use std::io::{self, BufRead, Read, Write};
-use std::panic;
+use std::panic::{self, AssertUnwindSafe};
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use smalt_lang::limits::SOURCE_BYTES;
 
-use crate::Report;
+use crate::{Loader, Report};
 use job::Job;
 #[doc(hidden)]
-pub use options::{LARGEST_TREE, options_from_json, typed_options};
+pub use options::{LARGEST_TREE, options_from_json, options_from_tree};
 use reply::Reply;
 use run::run_job;
 
@@ -30,7 +31,20 @@ const LONGEST_JOB: usize = 4 * SOURCE_BYTES;
 
 /// The reply to one job.
 pub fn answer(job: &str) -> String {
-    reply_to(job, run_job).to_json()
+    reply_to(job, |job| run_job(job, None)).to_json()
+}
+
+/// As [`answer`], for the npm package. `source` replaces the job's own, which saves escaping it.
+/// With a `loader` the source is WESL, and imports from there.
+#[doc(hidden)]
+pub fn answer_with(job: &str, source: Option<String>, loader: Option<&dyn Loader>) -> String {
+    let reply = reply_to(job, |job| {
+        if let Some(source) = source {
+            job.source = source;
+        }
+        run_job(job, loader)
+    });
+    reply.to_json()
 }
 
 /// Answers each line of `jobs` with a line of `replies`, flushed at once, until the jobs end.
@@ -48,7 +62,7 @@ pub fn serve(mut jobs: impl BufRead, mut replies: impl Write) -> io::Result<()> 
             continue;
         } else {
             match str::from_utf8(&line) {
-                Ok(line) => reply_to(line, run_job),
+                Ok(line) => reply_to(line, |job| run_job(job, None)),
                 Err(_) => Reply::bad_job("the job is not UTF-8 text"),
             }
         };
@@ -57,35 +71,39 @@ pub fn serve(mut jobs: impl BufRead, mut replies: impl Write) -> io::Result<()> 
     }
 }
 
-fn reply_to(line: &str, run: fn(&Job) -> Result<Reply, String>) -> Reply {
+fn reply_to(line: &str, run: impl FnOnce(&mut Job) -> Result<Reply, String>) -> Reply {
     let line = line.strip_prefix('\u{feff}').unwrap_or(line);
-    let job: Job = match serde_json::from_str(line) {
+    let mut job: Job = match read_job(line) {
         Ok(job) => job,
-        Err(error) => return malformed(line, &error),
+        Err(message) => return Reply { id: id_of(line), ..Reply::bad_job(message) },
     };
-    let reply = match panic::catch_unwind(|| run(&job)) {
+    let reply = match panic::catch_unwind(AssertUnwindSafe(|| run(&mut job))) {
         Ok(result) => result.unwrap_or_else(Reply::bad_job),
         Err(payload) => Reply::failure(&Report::of_panic(&*payload)),
     };
     Reply { id: job.id, ..reply }
 }
 
-/// Reads a bad job again, more slowly, for its `id` and for the key that is wrong.
-fn malformed(line: &str, error: &serde_json::Error) -> Reply {
+fn read_job(line: &str) -> Result<Job<'_>, String> {
+    let mut reader = serde_json::Deserializer::from_str(line);
+    let job = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
+        match error.inner().is_data() && error.path().iter().len() > 0 {
+            true => format!("bad job, at `{}`: {}", error.path(), error.inner()),
+            false => format!("bad job: {}", error.inner()),
+        }
+    })?;
+    reader.end().map_err(|error| format!("bad job: {error}"))?;
+    Ok(job)
+}
+
+/// The `id` of a job that is otherwise wrong.
+fn id_of(line: &str) -> Option<Box<RawValue>> {
     #[derive(Deserialize)]
     struct Identified {
         id: Box<RawValue>,
     }
     let identified: Option<Identified> = serde_json::from_str(line).ok();
-    let id = identified.filter(|_| line.trim_start().starts_with('{')).map(|job| job.id);
-    let mut reader = serde_json::Deserializer::from_str(line);
-    let message = match serde_path_to_error::deserialize::<_, Job>(&mut reader) {
-        Err(placed) if error.is_data() && placed.path().iter().len() > 0 => {
-            format!("bad job, at `{}`: {error}", placed.path())
-        }
-        _ => format!("bad job: {error}"),
-    };
-    Reply { id, ..Reply::bad_job(message) }
+    identified.filter(|_| line.trim_start().starts_with('{')).map(|job| job.id)
 }
 
 #[cfg(test)]

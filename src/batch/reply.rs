@@ -5,6 +5,7 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
+use super::steps::Step;
 use crate::reflection::Reflection;
 use crate::{Code, Diagnostic, Error, Message, Output, Requirements, Span};
 
@@ -22,13 +23,14 @@ pub(super) struct Reply {
     pub entry_point: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub entry_points: Vec<String>,
-    /// The fields that only one language has.
     #[serde(flatten)]
-    pub own_fields: Option<serde_json::Value>,
+    pub own_fields: OwnFields,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub requirements: Option<Requirements>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reflection: Option<Reflection>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Step>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fragment: Option<Box<Reply>>,
 }
@@ -63,32 +65,56 @@ impl Reply {
         Reply {
             spirv: text.is_none().then(|| BASE64.encode(output.code.to_bytes())),
             text,
-            own_fields: own_fields(&output),
+            own_fields: OwnFields::of(&output),
             requirements: Some(output.requirements.clone()),
             ..Reply::checked(output)
         }
     }
 }
 
-fn own_fields(output: &Output<Code>) -> Option<serde_json::Value> {
-    match &output.code {
-        #[cfg(feature = "hlsl")]
-        Code::Hlsl(hlsl) => Some(serde_json::json!(hlsl.requirements)),
-        #[cfg(feature = "glsl")]
-        Code::Glsl(_) => Some(glsl_fields(&output.requirements)),
-        #[cfg(feature = "msl")]
-        Code::Msl(msl) => Some(serde_json::json!(msl.interface)),
-        _ => None,
-    }
+/// The fields that only one language has.
+#[derive(Default, Serialize)]
+#[serde(untagged)]
+pub(super) enum OwnFields {
+    #[default]
+    None,
+    #[cfg(feature = "hlsl")]
+    Hlsl(crate::hlsl::Requirements),
+    #[cfg(feature = "msl")]
+    Msl(crate::msl::Interface),
+    #[cfg(feature = "glsl")]
+    Glsl {
+        slots: Vec<crate::requirements::Slot>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        constants: Option<GlslConstants>,
+    },
 }
 
 #[cfg(feature = "glsl")]
-fn glsl_fields(requirements: &Requirements) -> serde_json::Value {
-    let mut fields = serde_json::json!({ "slots": requirements.slots });
-    if let Some(block) = &requirements.constants {
-        let name = block.slot.as_ref().map(|slot| &slot.name);
-        fields["constants"] =
-            serde_json::json!({ "name": name, "size": block.size, "values": block.values });
+#[derive(Serialize)]
+pub(super) struct GlslConstants {
+    name: Option<String>,
+    size: u32,
+    values: Vec<crate::requirements::Constant>,
+}
+
+impl OwnFields {
+    fn of(output: &Output<Code>) -> OwnFields {
+        match &output.code {
+            #[cfg(feature = "hlsl")]
+            Code::Hlsl(hlsl) => OwnFields::Hlsl(hlsl.requirements.clone()),
+            #[cfg(feature = "msl")]
+            Code::Msl(msl) => OwnFields::Msl(msl.interface.clone()),
+            #[cfg(feature = "glsl")]
+            Code::Glsl(_) => OwnFields::Glsl {
+                slots: output.requirements.slots.clone(),
+                constants: output.requirements.constants.clone().map(|block| GlslConstants {
+                    name: block.slot.and_then(|slot| slot.name),
+                    size: block.size,
+                    values: block.values,
+                }),
+            },
+            _ => OwnFields::None,
+        }
     }
-    fields
 }

@@ -1,20 +1,29 @@
 //! Carrying out a job.
 
+use smalt_resolver::link::Library;
+
 use super::job::{FragmentStage, Goal, Job, Overrides};
 use super::options_from_json;
 use super::reply::Reply;
+use super::steps::Steps;
 use crate::pipeline::{RenderPipeline, State};
-use crate::{Error, Module, Options, Project, Request, Source, Sources, Target};
+use crate::project::link;
+use crate::{Error, Loader, Module, Options, Request, Source, Sources, Target};
 
-pub(super) fn run_job(job: &Job) -> Result<Reply, String> {
+pub(super) fn run_job(job: &Job, loader: Option<&dyn Loader>) -> Result<Reply, String> {
     let options = job.options.map(|json| options_from_json(json.get()));
     let options = options.transpose()?.unwrap_or_default();
     let overrides = numbers(&job.overrides)?;
+    if job.steps == Some(true) && (job.target.0.is_none() || job.pipeline.is_some()) {
+        return Err("`steps` needs a language as the target, and no `pipeline`".to_owned());
+    }
+    let modules = job.modules.as_ref().map(Sources::from_iter);
+    let loader = loader.or(modules.as_ref().map(|modules| modules as &dyn Loader));
     let outcome = match (&job.pipeline, &job.fragment, job.target) {
-        (None, None, _) => translate(job, overrides, &options),
+        (None, None, _) => translate(job, overrides, &options, loader),
         (Some(state), fragment, Goal(Some(target))) => {
             let of_fragment = numbers(fragment.as_ref().map_or(&None, |stage| &stage.overrides))?;
-            translate_pipeline(job, state, target, [overrides, of_fragment], &options)
+            translate_pipeline(job, state, target, [overrides, of_fragment], &options, loader)
         }
         (None, Some(_), _) => return Err("`fragment` needs `pipeline`".to_owned()),
         (Some(_), _, Goal(None)) => {
@@ -62,11 +71,16 @@ fn source_at<'a>(path: &'a Option<String>, text: &'a str) -> Source<'a> {
     path.as_ref().map_or(Source::from(text), |path| Source::new(path, text))
 }
 
-/// Checks the sources of one job, which may import its `modules`.
-fn checker(job: &Job, options: &Options) -> impl FnMut(Source) -> Result<Module, Error> {
-    let mut project = job.modules.as_ref().map(|modules| Project::new(Sources::from_iter(modules)));
-    move |source| match &mut project {
-        Some(project) => project.module(source, options),
+/// Checks the sources of one job, which may import from `loader`.
+fn checker(
+    loader: Option<&dyn Loader>,
+    options: &Options,
+) -> impl FnMut(Source) -> Result<Module, Error> {
+    let mut library = Library::default();
+    move |source| match loader {
+        Some(loader) => {
+            Module::of_linked(link(&mut library, source, true, options, loader), options)
+        }
         None => Module::with_options(source, options),
     }
 }
@@ -77,8 +91,9 @@ fn translate_pipeline(
     target: Target,
     [of_vertex, of_fragment]: [Numbers; 2],
     options: &Options,
+    loader: Option<&dyn Loader>,
 ) -> Result<Reply, Error> {
-    let mut check = checker(job, options);
+    let mut check = checker(loader, options);
     let module = check(source_at(&job.path, &job.source))?;
     let own_source =
         |stage: &FragmentStage| Some(check(source_at(&stage.path, stage.source.as_ref()?)));
@@ -94,9 +109,14 @@ fn translate_pipeline(
     Ok(Reply { fragment, ..Reply::translated(stages.vertex) })
 }
 
-fn translate(job: &Job, overrides: Numbers, options: &Options) -> Result<Reply, Error> {
-    let (source, mut check) = (source_at(&job.path, &job.source), checker(job, options));
-    let is_one_file = job.modules.is_none();
+fn translate(
+    job: &Job,
+    overrides: Numbers,
+    options: &Options,
+    loader: Option<&dyn Loader>,
+) -> Result<Reply, Error> {
+    let (source, mut check) = (source_at(&job.path, &job.source), checker(loader, options));
+    let is_one_file = loader.is_none();
     let other_source =
         (job.other_stage.as_ref()).map(|stage| stage.source.as_ref().map_or(source, Source::from));
     let other_module = other_source.map(&mut check).transpose()?;
@@ -105,10 +125,17 @@ fn translate(job: &Job, overrides: Numbers, options: &Options) -> Result<Reply, 
         request = request.other_stage(module, &stage.entry_point);
     }
     if let Goal(Some(target)) = job.target {
-        return Ok(Reply::translated(match is_one_file {
+        if job.steps == Some(true) {
+            let module = check(source)?;
+            let mut steps = Steps::new(module.sem());
+            let output = module.translate(target, request.observer(&mut steps))?;
+            return Ok(Reply { steps: steps.finish()?, ..Reply::translated(output) });
+        }
+        let output = match is_one_file {
             true => crate::translate(source, target, request)?,
             false => check(source)?.translate(target, request)?,
-        }));
+        };
+        return Ok(Reply::translated(output));
     }
     let module = check(source)?;
     let has_overrides = job.overrides.as_ref().is_some_and(|values| !values.is_empty());

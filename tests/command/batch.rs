@@ -33,6 +33,17 @@ fn each_target_has_its_reply() {
 }
 
 #[test]
+fn steps_hold_the_module_after_each_transform_that_changed_it() {
+    let job = |target| json!({"source": SHADER, "target": target, "steps": true});
+    let translated = reply(job("hlsl"));
+    let steps = translated["steps"].as_array().unwrap();
+    let text_after = |name| steps.iter().find(|step| step["name"] == name)?["text"].as_str();
+    assert!(text_after("checking").unwrap().contains("override scale"));
+    assert!(!text_after("substitute_overrides").unwrap().contains("override scale"));
+    assert_eq!(reply(job("check"))["ok"], false);
+}
+
+#[test]
 fn a_bad_job_costs_that_job_alone() {
     let oversized = [&br#"{"source": ""#[..], &vec![b' '; 65 << 20], b"\"}"].concat();
     let nested =

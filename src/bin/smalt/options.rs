@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
-use smalt::batch::{LARGEST_TREE, options_from_json, typed_options};
+use smalt::batch::{LARGEST_TREE, options_from_json, options_from_tree};
 use smalt::{Device, Options, Safety};
 
 use crate::console::Failure;
@@ -94,7 +94,7 @@ impl OptionArgs {
         for (key, value) in changes {
             *entry(&mut tree, key) = value;
         }
-        typed_options(&tree).map_err(Failure)
+        options_from_tree(&tree).map_err(Failure)
     }
 
     /// Whether the user has said anything about the safety checks.
@@ -160,8 +160,8 @@ fn from_toml(text: &str) -> Result<Options, String> {
         let limit = LARGEST_TREE >> 20;
         return Err(format!("it is over the limit of {limit} MiB of TOML; JSON may be longer"));
     }
-    typed_options(
-        toml::from_str::<Value>(text).map_err(|error| error.to_string().trim_end().to_owned())?,
+    options_from_tree(
+        &toml::from_str(text).map_err(|error| error.to_string().trim_end().to_owned())?,
     )
 }
 
