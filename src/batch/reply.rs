@@ -102,7 +102,7 @@ impl OwnFields {
     fn of(output: &Output<Code>) -> OwnFields {
         match &output.code {
             #[cfg(feature = "hlsl")]
-            Code::Hlsl(hlsl) => OwnFields::Hlsl(hlsl.requirements.clone()),
+            Code::Hlsl(hlsl) => OwnFields::Hlsl(hlsl.requirements),
             #[cfg(feature = "msl")]
             Code::Msl(msl) => OwnFields::Msl(msl.interface.clone()),
             #[cfg(feature = "glsl")]
