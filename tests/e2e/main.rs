@@ -12,6 +12,7 @@ mod harness;
 mod hlsl;
 mod host_options;
 mod memory;
+mod native;
 mod portability;
 mod render;
 mod spirv_options;

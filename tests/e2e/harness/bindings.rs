@@ -22,8 +22,8 @@ pub struct Bindings {
     pub layout: wgpu::PipelineLayout,
     pub groups: Vec<wgpu::BindGroup>,
     pub immediates: Vec<u8>,
-    pub buffers: BTreeMap<BindingPoint, wgpu::Buffer>,
-    pub textures: BTreeMap<BindingPoint, wgpu::Texture>,
+    pub buffers: BTreeMap<BindingPoint, Vec<wgpu::Buffer>>,
+    pub textures: BTreeMap<BindingPoint, Vec<wgpu::Texture>>,
     points: Vec<BindingPoint>,
 }
 
@@ -31,13 +31,23 @@ struct Entry {
     visibility: ShaderStages,
     ty: BindingType,
     bound: Bound,
+    is_array: bool,
 }
 
-enum Bound {
-    Buffer(wgpu::Buffer),
-    Texture(wgpu::Texture, wgpu::TextureView),
-    Sampler(wgpu::Sampler),
-    Samplers(Vec<wgpu::Sampler>),
+impl Entry {
+    fn new(ty: BindingType, bound: Bound) -> Entry {
+        Entry { visibility: ShaderStages::NONE, ty, bound, is_array: false }
+    }
+}
+
+/// One resource, or several of one kind.
+#[derive(Default)]
+struct Bound {
+    buffers: Vec<wgpu::Buffer>,
+    textures: Vec<wgpu::Texture>,
+    views: Vec<wgpu::TextureView>,
+    samplers: Vec<wgpu::Sampler>,
+    scenes: Vec<wgpu::Tlas>,
 }
 
 impl Bindings {
@@ -61,11 +71,8 @@ impl Bindings {
             points: entries.keys().copied().collect(),
         };
         for (point, entry) in entries {
-            match entry.bound {
-                Bound::Buffer(buffer) => _ = bindings.buffers.insert(point, buffer),
-                Bound::Texture(texture, _) => _ = bindings.textures.insert(point, texture),
-                Bound::Sampler(_) | Bound::Samplers(_) => {}
-            }
+            bindings.buffers.insert(point, entry.bound.buffers);
+            bindings.textures.insert(point, entry.bound.textures);
         }
         bindings
     }
@@ -115,11 +122,12 @@ fn heap_entry(given: &Resource) -> Option<Entry> {
         Resource::SamplerHeap(states) => {
             let samplers: Vec<_> =
                 states.iter().map(|state| Gpu::get().device.create_sampler(state)).collect();
-            let bound = Bound::Samplers(samplers.into_iter().cycle().take(2048).collect());
+            let samplers = samplers.into_iter().cycle().take(2048).collect();
             Some(Entry {
                 visibility,
                 ty: BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-                bound,
+                bound: Bound { samplers, ..Bound::default() },
+                is_array: true,
             })
         }
         Resource::SamplerIndices(indices) => Some(Entry {
@@ -156,8 +164,23 @@ fn entry(kind: ResourceKind, given: &Resource) -> Entry {
                 (false, true) => wgpu::SamplerBindingType::Filtering,
                 (false, false) => wgpu::SamplerBindingType::NonFiltering,
             });
-            let bound = Bound::Sampler(gpu.device.create_sampler(state));
-            Entry { visibility: ShaderStages::NONE, ty, bound }
+            let samplers = vec![gpu.device.create_sampler(state)];
+            Entry::new(ty, Bound { samplers, ..Bound::default() })
+        }
+        (ResourceKind::AccelerationStructure { vertex_return, .. }, Resource::Scene(scene)) => {
+            let bound = Bound { scenes: vec![scene.clone()], ..Bound::default() };
+            Entry::new(BindingType::AccelerationStructure { vertex_return }, bound)
+        }
+        (_, Resource::Array(elements)) => {
+            let mut all = Entry { is_array: true, ..entry(kind, &elements[0]) };
+            for Entry { bound, .. } in elements[1..].iter().map(|element| entry(kind, element)) {
+                all.bound.buffers.extend(bound.buffers);
+                all.bound.textures.extend(bound.textures);
+                all.bound.views.extend(bound.views);
+                all.bound.samplers.extend(bound.samplers);
+                all.bound.scenes.extend(bound.scenes);
+            }
+            all
         }
         (_, Resource::Image(image)) => texture(kind, image.upload(gpu)),
         (_, Resource::Texture(make)) => texture(kind, make(gpu)),
@@ -181,7 +204,7 @@ fn buffer(kind: BufferKind, bytes: &[u8]) -> Entry {
         usage: BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_SRC,
     });
     let ty = BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-    Entry { visibility: ShaderStages::NONE, ty, bound: Bound::Buffer(buffer) }
+    Entry::new(ty, Bound { buffers: vec![buffer], ..Bound::default() })
 }
 
 fn texture(kind: ResourceKind, texture: wgpu::Texture) -> Entry {
@@ -205,6 +228,7 @@ fn texture(kind: ResourceKind, texture: wgpu::Texture) -> Entry {
                 Access::Read => wgpu::StorageTextureAccess::ReadOnly,
                 Access::Write => wgpu::StorageTextureAccess::WriteOnly,
                 Access::ReadWrite => wgpu::StorageTextureAccess::ReadWrite,
+                Access::Atomic => wgpu::StorageTextureAccess::Atomic,
                 other => unimplemented!("this host does not know {other:?}"),
             };
             let (format, view_dimension) = (texture.format(), view_dimension(dimension));
@@ -215,7 +239,7 @@ fn texture(kind: ResourceKind, texture: wgpu::Texture) -> Entry {
     let dimension = Some(dimension);
     let view =
         texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() });
-    Entry { visibility: ShaderStages::NONE, ty, bound: Bound::Texture(texture, view) }
+    Entry::new(ty, Bound { textures: vec![texture], views: vec![view], ..Bound::default() })
 }
 
 fn view_dimension(dimension: Dimension) -> wgpu::TextureViewDimension {
@@ -230,28 +254,50 @@ fn view_dimension(dimension: Dimension) -> wgpu::TextureViewDimension {
     }
 }
 
+/// What is bound, in the form that wgpu borrows.
+struct Lists<'a> {
+    buffers: Vec<wgpu::BufferBinding<'a>>,
+    views: Vec<&'a wgpu::TextureView>,
+    samplers: Vec<&'a wgpu::Sampler>,
+    scenes: Vec<&'a wgpu::Tlas>,
+}
+
+impl<'a> Lists<'a> {
+    fn new(bound: &'a Bound) -> Lists<'a> {
+        Lists {
+            buffers: bound.buffers.iter().map(wgpu::Buffer::as_entire_buffer_binding).collect(),
+            views: bound.views.iter().collect(),
+            samplers: bound.samplers.iter().collect(),
+            scenes: bound.scenes.iter().collect(),
+        }
+    }
+
+    fn resource(&self, is_array: bool) -> (usize, wgpu::BindingResource<'_>) {
+        use wgpu::BindingResource::*;
+        match (&self.buffers[..], &self.views[..], &self.samplers[..], &self.scenes[..]) {
+            ([buffer], ..) if !is_array => (1, Buffer(buffer.clone())),
+            (_, [view], ..) if !is_array => (1, TextureView(view)),
+            (.., [sampler], _) if !is_array => (1, Sampler(sampler)),
+            (.., [scene]) if !is_array => (1, AccelerationStructure(scene)),
+            (buffers, [], [], []) => (buffers.len(), BufferArray(buffers)),
+            ([], views, [], []) => (views.len(), TextureViewArray(views)),
+            ([], [], samplers, []) => (samplers.len(), SamplerArray(samplers)),
+            (.., scenes) => (scenes.len(), AccelerationStructureArray(scenes)),
+        }
+    }
+}
+
 fn bind_group(
     entries: &BTreeMap<BindingPoint, Entry>,
     group: u32,
 ) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
     let device = &Gpu::get().device;
     let entries = entries.iter().filter(|(point, _)| point.group == group);
-    let heap: Vec<_> = (entries.clone())
-        .flat_map(|(_, entry)| match &entry.bound {
-            Bound::Samplers(samplers) => &samplers[..],
-            _ => &[],
-        })
-        .collect();
-    let (slots, resources): (Vec<_>, Vec<_>) = entries
-        .map(|(&BindingPoint { binding, .. }, &Entry { visibility, ty, ref bound })| {
-            let resource = match bound {
-                Bound::Buffer(buffer) => buffer.as_entire_binding(),
-                Bound::Texture(_, view) => wgpu::BindingResource::TextureView(view),
-                Bound::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
-                Bound::Samplers(_) => wgpu::BindingResource::SamplerArray(&heap),
-            };
-            let count = std::num::NonZero::new(heap.len() as u32)
-                .filter(|_| matches!(bound, Bound::Samplers(_)));
+    let lists: Vec<_> = entries.clone().map(|(_, entry)| Lists::new(&entry.bound)).collect();
+    let (slots, resources): (Vec<_>, Vec<_>) = (entries.zip(&lists))
+        .map(|((&BindingPoint { binding, .. }, &Entry { visibility, ty, is_array, .. }), lists)| {
+            let (count, resource) = lists.resource(is_array);
+            let count = std::num::NonZero::new(count as u32).filter(|_| is_array);
             let slot = wgpu::BindGroupLayoutEntry { binding, visibility, ty, count };
             (slot, wgpu::BindGroupEntry { binding, resource })
         })

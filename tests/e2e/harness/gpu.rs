@@ -1,8 +1,10 @@
 //! The device that all tests share.
 
+use std::io::Write;
 use std::sync::OnceLock;
 
 use pollster::block_on;
+use wgpu::Features;
 
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
@@ -11,7 +13,8 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// The software device if there is one, with every stable feature that it has.
+    /// The software device if there is one, with every feature that it has and a test may need.
+    #[allow(unsafe_code)]
     pub fn get() -> &'static Gpu {
         static GPU: OnceLock<Gpu> = OnceLock::new();
         GPU.get_or_init(|| {
@@ -23,14 +26,38 @@ impl Gpu {
             let adapter = (adapters.into_iter())
                 .max_by_key(|adapter| adapter.get_info().device_type == wgpu::DeviceType::Cpu)
                 .expect("there is no Vulkan device; scripts/test installs one");
+            let unneeded = Features::all_experimental_mask()
+                - Features::EXPERIMENTAL_RAY_QUERY
+                - Features::EXPERIMENTAL_RAY_HIT_VERTEX_RETURN
+                - Features::EXPERIMENTAL_COOPERATIVE_MATRIX;
             let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-                required_features: adapter.features() - wgpu::Features::all_experimental_mask(),
+                required_features: adapter.features() - unneeded,
+                // SAFETY: a fault in these can only fail a test.
+                experimental_features: unsafe { wgpu::ExperimentalFeatures::enabled() },
                 required_limits: adapter.limits(),
                 ..Default::default()
             }))
             .expect("the device opens");
             Gpu { adapter, device, queue }
         })
+    }
+
+    /// Whether a test that needs `features` can run. The software device must have them; on a
+    /// real one, a test that cannot run says so, past the capture of its output.
+    #[track_caller]
+    pub fn can_run(&self, features: Features) -> bool {
+        self.can_run_if(self.device.features().contains(features), &format!("{features}"))
+    }
+
+    #[track_caller]
+    pub fn can_run_if(&self, has_it: bool, what: &str) -> bool {
+        let adapter = self.adapter.get_info();
+        if !has_it {
+            assert_ne!(adapter.device_type, wgpu::DeviceType::Cpu, "it lacks {what}");
+            let test = std::thread::current().name().unwrap_or_default().to_owned();
+            writeln!(std::io::stderr(), "NOT RUN: {test}: {} lacks {what}", adapter.name).unwrap();
+        }
+        has_it
     }
 
     pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {

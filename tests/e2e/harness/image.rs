@@ -34,6 +34,8 @@ impl Image {
 
     pub fn upload(&self, gpu: &Gpu) -> wgpu::Texture {
         let allowed = gpu.adapter.get_texture_format_features(self.format).allowed_usages;
+        let mut bindable = TextureUsages::STORAGE_BINDING | TextureUsages::STORAGE_ATOMIC;
+        bindable.set(TextureUsages::TEXTURE_BINDING, self.format != TextureFormat::R64Uint);
         let [width, height, depth_or_array_layers] = self.size;
         let descriptor = wgpu::TextureDescriptor {
             label: None,
@@ -42,9 +44,7 @@ impl Image {
             sample_count: 1,
             dimension: self.dimension,
             format: self.format,
-            usage: TextureUsages::TEXTURE_BINDING
-                | TextureUsages::COPY_SRC
-                | (allowed & TextureUsages::STORAGE_BINDING),
+            usage: TextureUsages::COPY_SRC | (allowed & bindable),
             view_formats: &[],
             texture_binding_view_dimension: None,
         };

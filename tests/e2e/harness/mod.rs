@@ -44,7 +44,7 @@ pub enum Route {
     Glsl(Version),
 }
 
-enum Resource {
+pub enum Resource {
     Buffer(Vec<u8>),
     Image(Image),
     Texture(Box<dyn Fn(&Gpu) -> wgpu::Texture>),
@@ -52,6 +52,9 @@ enum Resource {
     /// The samplers that fill a heap in turn. Reflection lists neither this nor the next.
     SamplerHeap(Vec<wgpu::SamplerDescriptor<'static>>),
     SamplerIndices(Vec<u32>),
+    Scene(wgpu::Tlas),
+    /// The elements of a binding array.
+    Array(Vec<Resource>),
 }
 
 /// A shader, with all that it needs to run.
@@ -216,7 +219,7 @@ impl Test {
         }
     }
 
-    fn bind(mut self, group: u32, binding: u32, resource: Resource) -> Test {
+    pub fn bind(mut self, group: u32, binding: u32, resource: Resource) -> Test {
         self.resources.insert(BindingPoint { group, binding }, resource);
         self
     }
@@ -234,12 +237,13 @@ enum Left {
 }
 
 impl Outcome {
+    /// A buffer, or those of a binding array one after another.
     pub fn buffer<T: Pod>(&self, group: u32, binding: u32) -> Vec<T> {
         let point = &BindingPoint { group, binding };
         match &self.left {
-            Left::Vulkan { bindings, .. } => {
-                pod_collect_to_vec(&Gpu::get().read_buffer(&bindings.buffers[point]))
-            }
+            Left::Vulkan { bindings, .. } => (bindings.buffers[point].iter())
+                .flat_map(|buffer| pod_collect_to_vec(&Gpu::get().read_buffer(buffer)))
+                .collect(),
             Left::OpenGl(contents) => pod_collect_to_vec(&contents.resources[point]),
         }
     }
@@ -248,7 +252,9 @@ impl Outcome {
     pub fn texture<T: Pod>(&self, group: u32, binding: u32) -> Vec<T> {
         let point = &BindingPoint { group, binding };
         match &self.left {
-            Left::Vulkan { bindings, .. } => texels(&bindings.textures[point]),
+            Left::Vulkan { bindings, .. } => {
+                bindings.textures[point].iter().flat_map(texels).collect()
+            }
             Left::OpenGl(contents) => pod_collect_to_vec(&contents.resources[point]),
         }
     }

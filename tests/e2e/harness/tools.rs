@@ -45,10 +45,14 @@ pub fn compile_dxil(hlsl: &Hlsl, entry_point: &str, stage: Stage, arguments: &[&
 pub fn compile_spirv(hlsl: &Hlsl, entry_point: &str, stage: Stage, arguments: &[&str]) -> Vec<u32> {
     let as_direct3d = [
         "-spirv",
-        "-fspv-target-env=vulkan1.1",
+        match hlsl.text.contains("RayQuery<") {
+            true => "-fspv-target-env=vulkan1.2",
+            false => "-fspv-target-env=vulkan1.1",
+        },
         // By default DXC 1.8 claims an NVIDIA extension for wave arithmetic, and lavapipe refuses.
         "-fspv-extension=KHR",
         "-fspv-extension=SPV_EXT_demote_to_helper_invocation",
+        "-fspv-extension=SPV_EXT_descriptor_indexing",
         "-fvk-use-dx-layout",
         "-fvk-use-dx-position-w",
         "-fvk-support-nonzero-base-instance",

@@ -49,6 +49,10 @@ fn spelling(builtin: Builtin, scalar: Option<Scalar>, is_legacy: bool) -> Spelli
         Select if is_legacy => Pattern("(($2) ? ($1) : ($0))"),
         Select => Pattern("select($2, $1, $0)"),
         Abs if scalar.is_some_and(|scalar| !scalar.is_signed()) => Pattern("($0)"),
+        // DXC's SPIR-V for `sign` is invalid at these widths.
+        Sign if matches!(scalar, Some(Scalar::I64 | Scalar::I16)) => {
+            Pattern("clamp($0, ($T)-1, ($T)1)")
+        }
         Sign => Pattern("$T(sign($0))"),
         InverseSqrt => Intrinsic("rsqrt"),
         Fma => Intrinsic("mad"),
@@ -166,7 +170,9 @@ fn bitcast_spelling(from: TypeId, to: TypeId) -> Spelling {
     let scalars = from.scalar().zip(to.scalar()).expect("a bitcast is between numbers");
     match (scalars, from.width() == Some(4) || to.width() == Some(4)) {
         _ if from == to => Pattern("($0)"),
-        ((from, to), _) if from.is_native() || to.is_native() => native::bitcast_spelling(from, to),
+        ((source, target), _) if source.is_native() || target.is_native() => {
+            native::bitcast_spelling(source, target, from.is_vector())
+        }
         ((F16, F32), false) => Helper(&[TWO_HALVES, "return asfloat(bits.x | (bits.y << 16u));"]),
         ((F16, F32), true) => Helper(&[FOUR_HALVES, "return asfloat(bits.xz | (bits.yw << 16u));"]),
         ((F16, _), false) => Helper(&[TWO_HALVES, "return $T(bits.x | (bits.y << 16u));"]),

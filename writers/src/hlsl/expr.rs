@@ -65,10 +65,11 @@ impl Printer<'_> {
                 self.out.float(value);
                 self.out.push("L");
             }
-            Literal::U64(value) => write!(self.out, "uint64_t({value}ul)"),
+            // For SPIR-V, DXC gives a literal with a single `l` 32 bits.
+            Literal::U64(value) => write!(self.out, "uint64_t({value}ull)"),
             // Its magnitude is no `int64_t`.
-            Literal::I64(i64::MIN) => self.out.push("int64_t(0x8000000000000000ul)"),
-            Literal::I64(value) => write!(self.out, "int64_t({value}l)"),
+            Literal::I64(i64::MIN) => self.out.push("int64_t(0x8000000000000000ull)"),
+            Literal::I64(value) => write!(self.out, "int64_t({value}ll)"),
             Literal::I16(_) | Literal::U16(_) => {
                 self.ty(TypeId::of(literal.scalar()));
                 write!(self.out, "({literal})");

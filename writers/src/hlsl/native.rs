@@ -154,10 +154,28 @@ pub(super) fn spelling(builtin: Builtin) -> Spelling {
 }
 
 /// A bitcast to or from one of wgpu's scalars, which keeps the number of components.
-pub(super) fn bitcast_spelling(from: Scalar, to: Scalar) -> Spelling {
+pub(super) fn bitcast_spelling(from: Scalar, to: Scalar, is_vector: bool) -> Spelling {
     match (from, to) {
         (Scalar::F16, _) => Pattern("$T(asuint16($0))"),
         (_, Scalar::F16) => Pattern("asfloat16($W($0))"),
+        // For SPIR-V, DXC 1.8 crashes on the vector forms of `asuint` and `asdouble`.
+        (Scalar::F64, _) if is_vector => Helper(&[
+            "$U lows, highs;",
+            "[unroll] for (uint i = 0u; i < sizeof($A) / 8u; i++) {",
+            "    uint low, high;",
+            "    asuint(a[i], low, high);",
+            "    lows[i] = low;",
+            "    highs[i] = high;",
+            "}",
+            "return $T($W(lows) | ($W(highs) << 32u));",
+        ]),
+        (_, Scalar::F64) if is_vector => Helper(&[
+            "$T result;",
+            "[unroll] for (uint i = 0u; i < sizeof($A) / 8u; i++) {",
+            "    result[i] = asdouble(uint(a[i]), uint(a[i] >> 32u));",
+            "}",
+            "return result;",
+        ]),
         (Scalar::F64, _) => Helper(&[
             "$U low, high;",
             "asuint(a, low, high);",

@@ -45,11 +45,12 @@ impl Printer<'_> {
             self.dialect.least_minor_model = 6;
             writeln!(self.out, "[WaveSize({size})]");
         }
+        let output = Side::output_of(entry_point.stage);
+        self.modifiers(function.result_io, output);
+        // DXC wants this after the attributes in double brackets.
         if entry_point.early_depth_test == Some(EarlyDepthTest::Force) {
             self.out.push("[earlydepthstencil]\n");
         }
-        let output = Side::output_of(entry_point.stage);
-        self.modifiers(function.result_io, output);
         self.ty(function.result);
         self.out.push(" ");
         self.name(self.function_names[index_of(id)]);

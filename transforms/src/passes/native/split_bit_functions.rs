@@ -105,7 +105,7 @@ fn of_any_width(builtin: Builtin, is_signed: bool) -> Option<&'static str> {
         }
         // With no bit set, this wraps to all ones.
         Builtin::FirstLeadingBit => {
-            "fn highest_one(a: T) -> T { return T(BITS - 1) - countLeadingZeros(a); }"
+            "fn highest_one(a: T) -> T { return T(U(BITS - 1)) - countLeadingZeros(a); }"
         }
         Builtin::FirstTrailingBit => {
             "fn lowest_one(a: T) -> T { return select(countTrailingZeros(a), ~T(), a == T()); }"
