@@ -133,6 +133,26 @@ mod tests {
     }
 
     #[test]
+    fn the_options_choose_the_dialect() {
+        let (source, mut module) = (c"const big = 1li;", null_mut());
+        // SAFETY: each pointer is null or valid.
+        unsafe {
+            let mut check = |options| {
+                failure(smalt_check(
+                    source.as_ptr(),
+                    source.count_bytes(),
+                    null(),
+                    options,
+                    &mut module,
+                ))
+            };
+            assert!(check(null()).unwrap().contains("wgpu"));
+            assert_eq!(check(cr#"{"dialect": "wgpu"}"#.as_ptr()), None);
+            smalt_module_free(module);
+        }
+    }
+
+    #[test]
     fn a_panic_becomes_an_internal_error() {
         let result = super::guarded(|| panic!("a bug"));
         // SAFETY: the result is fresh, and freed once.

@@ -206,3 +206,21 @@ fn any_blanks_and_comments_leave_the_code_alone_and_settle_at_once() {
         }
     }
 }
+
+#[test]
+fn wgpus_syntax() {
+    assert_formats(
+        r#"@group(0)@binding(0)@coherent var<storage>s:binding_array<S,2lu>;
+        @fragment@early_depth_test( force )fn f(){let a=1li<<2|-3li&4;
+        debugPrintf("%d  // \" {",a);debugPrintf( "%%" ,-1.5lf);debugPrintf("");}"#,
+        r#"@group(0) @binding(0) @coherent var<storage> s: binding_array<S, 2lu>;
+@fragment @early_depth_test(force)
+fn f() {
+    let a = 1li << 2 | -3li & 4;
+    debugPrintf("%d  // \" {", a);
+    debugPrintf("%%", -1.5lf);
+    debugPrintf("");
+}
+"#,
+    );
+}

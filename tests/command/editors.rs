@@ -45,3 +45,20 @@ fn lsp_outlives_a_malformed_message_and_reports_wrong_options() {
     let output = folder.feed("lsp", input.concat().as_bytes()).text();
     assert!(output.contains("smalt.toml: option `colour`"), "{output}");
 }
+
+#[test]
+fn lsp_takes_the_dialect_from_the_options_file() {
+    let messages = [
+        r#"{"id": 1, "method": "initialize", "params": {}}"#,
+        r#"{"method": "textDocument/didOpen", "params": {"textDocument":
+            {"uri": "untitled:a", "languageId": "wgsl", "version": 1, "text": "const big = 1li;"}}}"#,
+        r#"{"id": 2, "method": "shutdown"}"#,
+        r#"{"method": "exit"}"#,
+    ];
+    let input = messages.map(|json| format!("Content-Length: {}\r\n\r\n{json}", json.len()));
+    for (options, expected) in [("", "`dialect`"), ("dialect = 'wgpu'", r#""diagnostics":[]"#)] {
+        let folder = Folder::with(&[("smalt.toml", options)]);
+        let output = folder.feed("lsp", input.concat().as_bytes()).text();
+        assert!(output.contains(expected), "{output}");
+    }
+}

@@ -60,3 +60,19 @@ fn long_and_deep_options_get_a_message() {
     folder.write("o.json", format!(r#"{{"entry_point_name": "far"{}}}"#, " ".repeat(3 << 20)));
     assert!(folder.run("a.wgsl --options o.json --flip-y").text().contains("fn far("));
 }
+
+#[test]
+fn the_dialect_comes_from_a_flag_a_file_or_a_job() {
+    let source = "const big = 1li;";
+    let folder = Folder::with(&[("a.wgsl", source), ("o.toml", "dialect = 'wgpu'")]);
+    folder.run("check a.wgsl").assert_fails(1, "set the option `dialect` to `wgpu`");
+    assert_eq!(folder.run("check a.wgsl --dialect wgpu").text(), "");
+    assert_eq!(folder.run("check a.wgsl --options o.toml").text(), "");
+    let job =
+        serde_json::json!({"source": source, "target": "check", "options": {"dialect": "wgpu"}});
+    assert!(folder.feed("batch", job.to_string().as_bytes()).text().contains(r#""ok":true"#));
+
+    folder.write("b.wgsl", "enable f16; const half = 1h; const double = 1lf;");
+    assert_eq!(folder.run("check b.wgsl --enable wgpu_f64").text(), "");
+    folder.run("check b.wgsl --enable wgpu_f64 --forbid f16").assert_fails(1, "`f16`");
+}

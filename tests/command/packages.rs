@@ -66,3 +66,17 @@ fn a_batch_job_brings_its_modules_and_reads_no_file() {
         json!(["./util.wesl", 2, 11])
     );
 }
+
+#[test]
+fn imported_files_may_use_native_extensions() {
+    let library = r#"enable wgpu_debug_printf;
+        @group(0) @binding(0) @coherent var<storage, read_write> force: u64;
+        fn count() { force += 1lu; debugPrintf("force is %lu", force); }"#;
+    let main = "import package::library::{count, force};
+        @fragment @early_depth_test(force) fn main() { count(); force = 0; }";
+    let folder = Folder::with(&[("library.wesl", library), ("main.wesl", main)]);
+    let linked = folder.run("main.wesl --dialect wgpu").text();
+    for piece in ["@coherent", "@early_depth_test(force)", r#""force is %lu""#] {
+        assert!(linked.contains(piece), "{linked}");
+    }
+}

@@ -4,15 +4,17 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use smalt::glsl::Version;
 
-use crate::generator::{generate, seeds};
+use crate::generator::{Program, generate, generate_native, seeds};
 use crate::harness::{Route, Test};
 
 /// The seeds below 200 that DXC's SPIR-V back end gets wrong: it misfolds vectors with zeroed parts,
 /// or makes invalid SPIR-V. Before you add one, run its DXIL as
 /// docs/conformance.md describes, to show that the HLSL is right.
 const MISCOMPILED_BY_DXC: &[u64] = &[75, 77, 95, 173];
+/// The same, among the first 70 with native scalars.
+const NATIVE_MISCOMPILED_BY_DXC: &[u64] = &[42, 46];
 
-fn run_seeds(route: Route, excluded: &[u64]) {
+fn run_seeds(generate: fn(u64) -> Program, count: u64, route: Route, excluded: &[u64]) {
     let fails = |&seed: &u64| {
         let program = generate(seed);
         let buffers = (0..).zip(&program.before);
@@ -31,24 +33,37 @@ fn run_seeds(route: Route, excluded: &[u64]) {
             .inspect_err(|_| eprintln!("seed {seed}, {}:\n{}", program.options, program.source))
             .is_err()
     };
-    let failed: Vec<_> = seeds(200).filter(|seed| !excluded.contains(seed)).filter(fails).collect();
+    let failed: Vec<_> =
+        seeds(count).filter(|seed| !excluded.contains(seed)).filter(fails).collect();
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
 }
 
 #[test]
 #[ignore = "needs Vulkan and spirv-val; run scripts/test"]
 fn spirv_gives_the_expected_results() {
-    run_seeds(Route::Spirv, &[]);
+    run_seeds(generate, 200, Route::Spirv, &[]);
 }
 
 #[test]
 #[ignore = "needs Vulkan and DXC; run scripts/test"]
 fn hlsl_gives_the_expected_results() {
-    run_seeds(Route::Hlsl, MISCOMPILED_BY_DXC);
+    run_seeds(generate, 200, Route::Hlsl, MISCOMPILED_BY_DXC);
 }
 
 #[test]
 #[ignore = "needs OpenGL; run scripts/test"]
 fn glsl_gives_the_expected_results() {
-    run_seeds(Route::Glsl(Version::Es310), &[]);
+    run_seeds(generate, 200, Route::Glsl(Version::Es310), &[]);
+}
+
+#[test]
+#[ignore = "needs Vulkan and spirv-val; run scripts/test"]
+fn spirv_gives_the_expected_results_with_native_scalars() {
+    run_seeds(generate_native, 70, Route::Spirv, &[]);
+}
+
+#[test]
+#[ignore = "needs Vulkan and DXC; run scripts/test"]
+fn hlsl_gives_the_expected_results_with_native_scalars() {
+    run_seeds(generate_native, 70, Route::Hlsl, NATIVE_MISCOMPILED_BY_DXC);
 }

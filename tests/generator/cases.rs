@@ -1,5 +1,6 @@
 //! Prints generated programs as conformance cases, one JSON object on each line, so that another
-//! program can run them. docs/conformance.md describes the format.
+//! program can run them. docs/conformance.md describes the format. With `--native`, they have
+//! wgpu's scalars.
 
 #[path = "mod.rs"]
 mod generator;
@@ -12,11 +13,12 @@ use serde_json::{Value, json};
 
 fn main() -> io::Result<()> {
     let mut output = io::stdout().lock();
-    generator::seeds(300).try_for_each(|seed| writeln!(output, "{}", case(seed)))
+    let is_native = std::env::args().any(|argument| argument == "--native");
+    let generate = if is_native { generator::generate_native } else { generator::generate };
+    generator::seeds(300).try_for_each(|seed| writeln!(output, "{}", case(seed, generate(seed))))
 }
 
-fn case(seed: u64) -> Value {
-    let mut program = generator::generate(seed);
+fn case(seed: u64, mut program: generator::Program) -> Value {
     // The version of HLSL must match a flag of DXC's, which a case cannot set.
     program.options.as_object_mut().expect("the options are an object").remove("hlsl");
     let buffers = program.before.iter().enumerate().map(|(binding, words)| {

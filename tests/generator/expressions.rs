@@ -6,12 +6,10 @@ use super::program::TRACE_SLOT;
 use super::scope::{Binding, Generator, Kind};
 use super::types::{BOOL, Scalar, Type, U32, Value};
 
-const INTEGERS: &[Scalar] = &[Scalar::I32, Scalar::U32];
-
 /// The meaning of an operation on each component.
 pub fn componentwise(operation: Operation, ty: &Type) -> impl Fn(&[Value]) -> Value + use<> {
-    let is_signed = ty.scalar() == Some(Scalar::I32);
-    move |values| Value::zip(values, &|words| operation(is_signed, words))
+    let scalar = ty.scalar().unwrap();
+    move |values| Value::zip(values, &|words| scalar.wrap(operation(scalar, words)))
 }
 
 /// The same integers, but not as a const-expression.
@@ -31,7 +29,7 @@ impl Generator {
             (4..=5, _) => self.call_giving(ty, below),
             (6, _) | (_, None) => self.construct(ty, below),
             (7, _) => Some(self.shuffle(ty, below)),
-            (8, _) | (_, Some(Scalar::F32)) => Some(self.convert(ty, below)),
+            (8, _) | (_, Some(Scalar::F32 | Scalar::F64)) => Some(self.convert(ty, below)),
             (_, Some(Scalar::Bool)) => Some(self.boolean(ty, below)),
             _ => Some(self.integer(ty, below)),
         };
@@ -95,7 +93,7 @@ impl Generator {
         let value = self.expr(&U32, depth);
         Expr::new(format!("note({})", value.text), move |machine| {
             let (word, before) = (value.run(machine).word(), machine.slots[TRACE_SLOT].word());
-            machine.slots[TRACE_SLOT] = Value::Word(before.wrapping_mul(31).wrapping_add(word) ^ 1);
+            machine.slots[TRACE_SLOT] = Value::Word(Scalar::U32.wrap(before * 31 + word) ^ 1);
             Value::Word(before)
         })
     }
@@ -127,27 +125,27 @@ impl Generator {
 
     fn convert(&mut self, ty: &Type, depth: u32) -> Expr {
         let target = ty.scalar().unwrap();
-        let sources = [Scalar::Bool, Scalar::I32, Scalar::U32, Scalar::F32];
+        let standard = [Scalar::Bool, Scalar::I32, Scalar::U32, Scalar::F32];
+        let sources = [&standard[..], &self.native_scalars].concat();
         let source = self.pick(&sources);
         let source_type = ty.with_scalar(source);
         let operand = self.expr(&source_type, depth);
-        let mut text = format!("{ty}({})", operand.text);
-        let operation: Operation = match (source, target) {
-            _ if source == target => |_, args| args[0],
-            (_, Scalar::Bool) => |_, args| (args[0] != 0).into(),
-            (Scalar::F32, _) => |_, args| f32::from_bits(args[0]) as u32,
-            (Scalar::Bool, Scalar::F32) => |_, args| (args[0] as f32).to_bits(),
-            (_, Scalar::F32) => {
-                text = format!("{ty}({} & {source_type}(255))", operand.text);
-                |_, args| ((args[0] & 255) as f32).to_bits()
+        let is_masked = source_type.is_integer() && target.is_float();
+        let text = match (source, target) {
+            _ if is_masked => format!("{ty}({} & {source_type}(255))", operand.text),
+            (Scalar::I32, Scalar::U32)
+            | (Scalar::U64, Scalar::I64)
+            | (Scalar::I16, Scalar::U16)
+                if self.rng.bool() =>
+            {
+                format!("bitcast<{ty}>({})", operand.text)
             }
-            (Scalar::I32, _) if self.rng.bool() => {
-                text = format!("bitcast<{ty}>({})", operand.text);
-                |_, args| args[0]
-            }
-            _ => |_, args| args[0],
+            _ => format!("{ty}({})", operand.text),
         };
-        Expr::of(text, vec![operand], componentwise(operation, ty))
+        let mask = if is_masked { 255 } else { u64::MAX };
+        Expr::of(text, vec![operand], move |args| {
+            Value::zip(args, &|words| target.word(source.number(words[0] & mask)))
+        })
     }
 
     fn boolean(&mut self, ty: &Type, depth: u32) -> Expr {
@@ -177,7 +175,7 @@ impl Generator {
                 let vector = Type::Vector(self.rng.usize(2..=4), Scalar::Bool);
                 let (operand, is_all) = (self.expr(&vector, depth), self.rng.bool());
                 Expr::call(if is_all { "all" } else { "any" }, vec![operand], move |args| {
-                    Value::Word((args[0].words().contains(&u32::from(!is_all)) != is_all).into())
+                    Value::Word((args[0].words().contains(&u64::from(!is_all)) != is_all).into())
                 })
             }
             4 => {
@@ -187,7 +185,7 @@ impl Generator {
             }
             _ => {
                 let (symbol, operation) = self.pick(COMPARISONS);
-                let compared = ty.with_scalar(self.pick(INTEGERS));
+                let compared = ty.with_scalar(self.pick(&self.integers()));
                 let operands = vec![self.expr(&compared, depth), self.expr(&compared, depth)];
                 let text = format!("({} {symbol} {})", operands[0].text, operands[1].text);
                 Expr::of(text, operands, componentwise(operation, &compared))
@@ -199,7 +197,7 @@ impl Generator {
         match self.rng.u8(..12) {
             0 => {
                 let operand = self.expr(ty, depth);
-                let negates = ty.scalar() == Some(Scalar::I32) && self.rng.bool();
+                let negates = ty.scalar().is_some_and(Scalar::is_signed) && self.rng.bool();
                 let operation: Operation =
                     if negates { |_, args| args[0].wrapping_neg() } else { |_, args| !args[0] };
                 let text = format!("({}{})", if negates { "-" } else { "~" }, operand.text);
@@ -216,7 +214,8 @@ impl Generator {
             3 => {
                 let (name, count, operation) = self.pick(FIELD_FUNCTIONS);
                 let mut args: Vec<_> = (0..count).map(|_| self.expr(ty, depth)).collect();
-                args.extend([self.limited(&U32, 0..17, depth), self.limited(&U32, 0..17, depth)]);
+                let half = ty.scalar().unwrap().bits() as u32 / 2;
+                args.extend([(); 2].map(|()| self.limited(&U32, 0..half + 1, depth)));
                 Expr::call(name, args, componentwise(operation, ty))
             }
             4 if let &Type::Scalar(scalar) = ty => {
@@ -224,13 +223,13 @@ impl Generator {
                 Expr::call(
                     "dot",
                     vec![self.expr(&vector, depth), self.expr(&vector, depth)],
-                    |args| {
+                    move |args| {
                         let products = args[0]
                             .words()
                             .into_iter()
                             .zip(args[1].words())
                             .map(|(a, b)| a.wrapping_mul(b));
-                        Value::Word(products.fold(0, u32::wrapping_add))
+                        Value::Word(scalar.wrap(products.fold(0, u64::wrapping_add)))
                     },
                 )
             }
@@ -249,9 +248,10 @@ impl Generator {
     pub fn operator(&mut self, ty: &Type, depth: u32) -> (&'static str, Operation, Expr) {
         let (symbol, operation) = self.pick(OPERATORS);
         let mixed = if self.one_in(3) { Type::Scalar(ty.scalar().unwrap()) } else { ty.clone() };
+        let bits = ty.scalar().unwrap().bits() as u32;
         let right = match symbol {
             "/" | "%" => self.limited(&mixed, 1..40, depth),
-            "<<" | ">>" => self.limited(&ty.with_scalar(Scalar::U32), 0..32, depth),
+            "<<" | ">>" => self.limited(&ty.with_scalar(Scalar::U32), 0..bits, depth),
             "+" | "-" | "*" => self.expr(&mixed, depth),
             _ => self.expr(ty, depth),
         };
@@ -263,7 +263,7 @@ impl Generator {
         if self.rng.bool() {
             return opaque(self.expr(ty, depth), ty);
         }
-        let value = ty.fill(&mut |_| self.rng.u32(range.clone()));
+        let value = ty.fill(&mut |_| self.rng.u32(range.clone()).into());
         Expr::of(ty.spell(&value), Vec::new(), move |_| value.clone())
     }
 }

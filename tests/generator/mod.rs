@@ -16,7 +16,8 @@ mod scope;
 mod statements;
 mod types;
 
-pub use program::generate;
+#[allow(unused_imports, reason = "not every user of the generator needs both")]
+pub use program::{Program, generate, generate_native};
 
 /// The seeds to try: `0..count`, or the range in `SMALT_SEEDS`, such as `500..10500`.
 pub fn seeds(count: u64) -> std::ops::Range<u64> {

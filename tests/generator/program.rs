@@ -33,7 +33,24 @@ pub struct Program {
 }
 
 pub fn generate(seed: u64) -> Program {
+    generate_with(seed, Vec::new())
+}
+
+/// A program in wgpu's dialect, with some of its scalars.
+#[allow(dead_code, reason = "not every user of the generator has a target for these")]
+pub fn generate_native(seed: u64) -> Program {
+    use Scalar::{F64, I16, I64, U16, U64};
+    let choices: [&[Scalar]; 7] =
+        [&[I64], &[U64], &[I16], &[U16], &[F64, I64], &[I64, U64], &[I16, U16, U64]];
+    let mut program = generate_with(seed, choices[seed as usize % choices.len()].to_vec());
+    program.source.insert_str(0, "enable wgpu_f64, wgpu_int16;\n");
+    program.options["dialect"] = "wgpu".into();
+    program
+}
+
+fn generate_with(seed: u64, native_scalars: Vec<Scalar>) -> Program {
     let mut generator = Generator {
+        native_scalars,
         rng: Rng::with_seed(seed),
         types: vec![U32, Type::Scalar(Scalar::I32)],
         functions: Vec::new(),
@@ -72,15 +89,15 @@ pub fn generate(seed: u64) -> Program {
     let mut machine = Machine { slots: generator.slots };
     let memory = |machine: &Machine, checksum| {
         let words = |buffer: &Binding| {
-            let mut words = vec![PADDING; buffer.ty.size().next_multiple_of(16) / 4];
-            buffer.ty.store(&machine.slots[buffer.slot], &mut words);
-            words
+            let mut bytes = PADDING.to_le_bytes().repeat(buffer.ty.size().next_multiple_of(16) / 4);
+            buffer.ty.store(&machine.slots[buffer.slot], &mut bytes);
+            bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
         };
         buffers.iter().map(words).chain([vec![checksum]]).collect()
     };
     let before = memory(&machine, 0);
     main.run(&mut machine);
-    let after = memory(&machine, machine.slots[TRACE_SLOT].word());
+    let after = memory(&machine, machine.slots[TRACE_SLOT].word() as u32);
     Program { source, options: harmless_options(&mut generator.rng), before, after }
 }
 
@@ -90,13 +107,16 @@ fn is_buffer(global: &Binding) -> bool {
 
 impl Generator {
     fn invent_types(&mut self, source: &mut String) {
-        for scalar in [Scalar::I32, Scalar::U32] {
+        self.types.extend(self.native_scalars.iter().copied().map(Type::Scalar));
+        for scalar in self.integers() {
             self.types.push(Type::Vector(self.rng.usize(2..=4), scalar));
         }
         if self.rng.bool() {
             let (columns, rows) = (self.rng.usize(2..=4), self.rng.usize(2..=4));
-            let floats = [Type::Scalar(Scalar::F32), Type::Vector(rows, Scalar::F32)];
-            self.types.extend(floats.into_iter().chain([Type::Matrix { columns, rows }]));
+            let is_wide = self.native_scalars.contains(&Scalar::F64);
+            let scalar = if is_wide { Scalar::F64 } else { Scalar::F32 };
+            let floats = [Type::Scalar(scalar), Type::Vector(rows, scalar)];
+            self.types.extend(floats.into_iter().chain([Type::Matrix { columns, rows, scalar }]));
         }
         for index in 0..3 {
             let small: Vec<_> =
@@ -203,7 +223,7 @@ impl Generator {
 
 /// Mixes every scalar of a variable into the trace.
 pub fn checksum(binding: &Binding) -> Stmt {
-    fn leaves(text: String, ty: &Type) -> Vec<String> {
+    fn leaves(text: String, ty: &Type) -> Vec<(String, Scalar)> {
         let step = |index| {
             if matches!(ty, Type::Struct(_)) {
                 format!("{text}.m{index}")
@@ -212,8 +232,7 @@ pub fn checksum(binding: &Binding) -> Stmt {
             }
         };
         match ty {
-            Type::Scalar(Scalar::Bool) => vec![format!("u32({text})")],
-            Type::Scalar(_) => vec![format!("bitcast<u32>({text})")],
+            &Type::Scalar(scalar) => vec![(text, scalar)],
             _ => ty
                 .parts()
                 .iter()
@@ -222,11 +241,19 @@ pub fn checksum(binding: &Binding) -> Stmt {
                 .collect(),
         }
     }
-    let lines = leaves(binding.name.clone(), &binding.ty).into_iter();
-    let text: Vec<_> = lines.map(|leaf| format!("trace = trace * 33 + {leaf};")).collect();
+    let line = |(leaf, scalar): (String, Scalar)| {
+        let word = match scalar.bits() {
+            _ if scalar == Scalar::Bool => format!("u32({leaf})"),
+            16 => format!("u32(u16({leaf}))"),
+            32 => format!("bitcast<u32>({leaf})"),
+            _ => format!("u32(bitcast<u64>({leaf}) >> 32) + u32(bitcast<u64>({leaf}))"),
+        };
+        format!("trace = trace * 33 + {word};")
+    };
+    let text: Vec<_> = leaves(binding.name.clone(), &binding.ty).into_iter().map(line).collect();
     let slot = binding.slot;
     Stmt::simple(text.join("\n"), move |machine| {
-        let mix = |trace: u32, word| trace.wrapping_mul(33).wrapping_add(word);
+        let mix = |trace, word: u64| Scalar::U32.wrap(word.wrapping_add(trace * 33 + (word >> 32)));
         let trace =
             machine.slots[slot].words().into_iter().fold(machine.slots[TRACE_SLOT].word(), mix);
         machine.slots[TRACE_SLOT] = Value::Word(trace);

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::copies::Overwriter;
 use super::machine::{Expr, Reference, Stmt};
-use super::types::{Address, Type, U32, Value};
+use super::types::{Address, Scalar, Type, U32, Value};
 
 /// Few, so that they shadow each other; and awkward for HLSL.
 const LOCAL_NAMES: &[&str] = &["a", "b", "c", "x", "x_1", "float", "lerp", "cbuffer", "état"];
@@ -103,6 +103,8 @@ pub struct Generator {
     pub rng: Rng,
     /// The types that declarations choose from.
     pub types: Vec<Type>,
+    /// The scalars of wgpu's that the program may use.
+    pub native_scalars: Vec<Scalar>,
     pub functions: Vec<Function>,
     pub overwriters: Vec<Overwriter>,
     /// The first value of each slot.
@@ -117,6 +119,11 @@ pub struct Generator {
 impl Generator {
     pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
         items[self.rng.usize(..items.len())].clone()
+    }
+
+    pub fn integers(&self) -> Vec<Scalar> {
+        let native = self.native_scalars.iter().copied().filter(|scalar| !scalar.is_float());
+        [Scalar::I32, Scalar::U32].into_iter().chain(native).collect()
     }
 
     pub fn one_in(&mut self, count: u32) -> bool {
@@ -213,7 +220,7 @@ impl Generator {
                 (0..parts.len()).filter(|&index| parts[index].contains(wanted)).collect();
             let position = self.pick(&fitting);
             let fixed =
-                Expr::of(format!("{position}"), Vec::new(), move |_| Value::Word(position as u32));
+                Expr::of(format!("{position}"), Vec::new(), move |_| Value::Word(position as u64));
             steps.push(match ty {
                 Type::Struct(_) => (format!(".m{position}"), fixed),
                 Type::Vector(..) if self.rng.bool() => {
@@ -221,8 +228,12 @@ impl Generator {
                 }
                 _ if depth == 0 || self.rng.bool() => (format!("[{position}]"), fixed),
                 _ => {
-                    let (index, count) = (self.expr(&U32, depth - 1), parts.len() as u32);
-                    let cast = self.pick(&["", "i32"]);
+                    let (index, count) = (self.expr(&U32, depth - 1), parts.len() as u64);
+                    let mut casts = vec![String::new(), "i32".to_owned()];
+                    casts.extend(
+                        self.integers()[2..].iter().map(|&ty| Type::Scalar(ty).to_string()),
+                    );
+                    let cast = self.pick(&casts);
                     let text = format!("[{cast}({} % {count})]", index.text);
                     (
                         text,

@@ -138,8 +138,11 @@ impl Generator {
             let (old, new) = (machine.at(&address).words(), value.run(machine).words());
             let Value::Parts(components) = machine.at(&address) else { panic!("not a vector") };
             for (&pick, word) in picks.iter().zip(new) {
-                components[pick] =
-                    Value::Word(if adds { old[pick].wrapping_add(word) } else { word });
+                components[pick] = Value::Word(if adds {
+                    scalar.wrap(old[pick].wrapping_add(word))
+                } else {
+                    word
+                });
             }
         }))
     }
@@ -164,10 +167,10 @@ impl Generator {
     }
 
     fn switch(&mut self, context: &Context) -> Stmt {
-        const DEFAULT: u32 = 4;
+        const DEFAULT: u64 = 4;
         let ty = Type::Scalar(self.pick(&[Scalar::I32, Scalar::U32]));
         let selector = self.expr(&ty, EXPRESSION_DEPTH);
-        let mut values: Vec<u32> =
+        let mut values: Vec<u64> =
             (0..DEFAULT).filter(|_| self.rng.bool()).chain([DEFAULT]).collect();
         self.rng.shuffle(&mut values);
 
@@ -225,7 +228,7 @@ impl Generator {
     }
 
     fn loop_condition(&mut self, counter: &str, slot: usize) -> Expr {
-        let limit = self.rng.u32(1..=3);
+        let limit = u64::from(self.rng.u32(1..=3));
         let extra = self.one_in(3).then(|| self.expr(&BOOL, 2));
         let rest = extra.as_ref().map_or(String::new(), |extra| format!(" && {}", extra.text));
         Expr::new(format!("({counter} < {limit}){rest}"), move |machine| {

@@ -5,20 +5,70 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 
-/// An `f32` only ever holds a small whole number, so every target must give it exactly.
+/// A float only ever holds a small whole number, so every target must give it exactly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scalar {
     Bool,
     I32,
     U32,
     F32,
+    I64,
+    U64,
+    F64,
+    I16,
+    U16,
+}
+
+impl Scalar {
+    pub fn bits(self) -> u64 {
+        match self {
+            Scalar::I64 | Scalar::U64 | Scalar::F64 => 64,
+            Scalar::I16 | Scalar::U16 => 16,
+            _ => 32,
+        }
+    }
+
+    pub fn is_signed(self) -> bool {
+        matches!(self, Scalar::I16 | Scalar::I32 | Scalar::I64)
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Scalar::F32 | Scalar::F64)
+    }
+
+    /// The low bits that it has room for.
+    pub fn wrap(self, word: u64) -> u64 {
+        word & u64::MAX >> (64 - self.bits())
+    }
+
+    /// The number that some bits stand for.
+    pub fn number(self, word: u64) -> i128 {
+        match self {
+            Scalar::F32 => f32::from_bits(word as u32) as i128,
+            Scalar::F64 => f64::from_bits(word) as i128,
+            _ if self.is_signed() && word >> (self.bits() - 1) == 1 => {
+                i128::from(word) - (1 << self.bits())
+            }
+            _ => word.into(),
+        }
+    }
+
+    /// The bits of a number converted to this type.
+    pub fn word(self, number: i128) -> u64 {
+        match self {
+            Scalar::Bool => (number != 0).into(),
+            Scalar::F32 => (number as f32).to_bits().into(),
+            Scalar::F64 => (number as f64).to_bits(),
+            _ => self.wrap(number as u64),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {
     Scalar(Scalar),
     Vector(usize, Scalar),
-    Matrix { columns: usize, rows: usize },
+    Matrix { columns: usize, rows: usize, scalar: Scalar },
     Array(Rc<Type>, usize),
     Struct(Rc<Struct>),
 }
@@ -40,7 +90,7 @@ pub struct Member {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Value {
     /// The bits of a scalar.
-    Word(u32),
+    Word(u64),
     Parts(Vec<Value>),
     Pointer(Address),
 }
@@ -72,7 +122,7 @@ impl Type {
     }
 
     pub fn is_integer(&self) -> bool {
-        matches!(self.scalar(), Some(Scalar::I32 | Scalar::U32))
+        self.scalar().is_some_and(|scalar| scalar != Scalar::Bool && !scalar.is_float())
     }
 
     pub fn is_aggregate(&self) -> bool {
@@ -83,7 +133,7 @@ impl Type {
         match self {
             Type::Scalar(_) => Vec::new(),
             &Type::Vector(size, scalar) => vec![Type::Scalar(scalar); size],
-            &Type::Matrix { columns, rows } => vec![Type::Vector(rows, Scalar::F32); columns],
+            &Type::Matrix { columns, rows, scalar } => vec![Type::Vector(rows, scalar); columns],
             Type::Array(element, count) => vec![Type::clone(element); *count],
             Type::Struct(definition) => {
                 definition.members.iter().map(|member| member.ty.clone()).collect()
@@ -102,9 +152,8 @@ impl Type {
 
     pub fn align(&self) -> usize {
         match self {
-            Type::Scalar(_) => 4,
-            Type::Vector(2, _) | Type::Matrix { rows: 2, .. } => 8,
-            Type::Vector(..) | Type::Matrix { .. } => 16,
+            Type::Scalar(_) | Type::Vector(..) => self.size().next_power_of_two(),
+            &Type::Matrix { rows, scalar, .. } => Type::Vector(rows, scalar).align(),
             Type::Array(element, _) => element.align(),
             Type::Struct(definition) => {
                 definition.members.iter().map(|member| member.align).max().unwrap()
@@ -114,8 +163,8 @@ impl Type {
 
     pub fn size(&self) -> usize {
         match self {
-            Type::Scalar(_) => 4,
-            Type::Vector(size, _) => 4 * size,
+            Type::Scalar(scalar) => scalar.bits() as usize / 8,
+            Type::Vector(size, scalar) => scalar.bits() as usize / 8 * size,
             _ => self.offsets().1.next_multiple_of(self.align()),
         }
     }
@@ -137,18 +186,18 @@ impl Type {
     }
 
     /// Writes a value to the start of `memory`, and leaves its padding alone.
-    pub fn store(&self, value: &Value, memory: &mut [u32]) {
+    pub fn store(&self, value: &Value, memory: &mut [u8]) {
         match value {
             Value::Parts(parts) => {
                 for ((ty, part), offset) in self.parts().iter().zip(parts).zip(self.offsets().0) {
-                    ty.store(part, &mut memory[offset / 4..]);
+                    ty.store(part, &mut memory[offset..]);
                 }
             }
-            _ => memory[0] = value.word(),
+            _ => memory[..self.size()].copy_from_slice(&value.word().to_le_bytes()[..self.size()]),
         }
     }
 
-    pub fn fill(&self, word: &mut impl FnMut(Scalar) -> u32) -> Value {
+    pub fn fill(&self, word: &mut impl FnMut(Scalar) -> u64) -> Value {
         match self {
             Type::Scalar(scalar) => Value::Word(word(*scalar)),
             _ => Value::Parts(self.parts().iter().map(|part| part.fill(word)).collect()),
@@ -160,13 +209,14 @@ impl Type {
     }
 
     pub fn random(&self, rng: &mut Rng) -> Value {
-        const EDGES: [u32; 6] = [0, 1, 32, 0x7fff_ffff, 0x8000_0000, u32::MAX];
+        let edges = |bits: u64| [0, 1, 32, (1 << (bits - 1)) - 1, 1 << (bits - 1), u64::MAX];
         self.fill(&mut |scalar| match (scalar, rng.u8(..4)) {
             (Scalar::Bool, _) => rng.bool().into(),
-            (Scalar::F32, _) => f32::from(rng.u8(..)).to_bits(),
-            (_, 0) => EDGES[rng.usize(..EDGES.len())],
-            (_, 1) => rng.u32(..),
-            (_, _) => rng.i32(-9..40).cast_unsigned(),
+            (Scalar::F32 | Scalar::F64, _) => scalar.word(rng.u8(..).into()),
+            (_, 0) => scalar.wrap(edges(scalar.bits())[rng.usize(..6)]),
+            (Scalar::I64 | Scalar::U64, 1) => rng.u64(..),
+            (_, 1) => scalar.word(rng.u32(..).into()),
+            (_, _) => scalar.word(rng.i32(-9..40).into()),
         })
     }
 
@@ -178,10 +228,19 @@ impl Type {
                     self.parts().iter().zip(parts).map(|(ty, part)| ty.spell(part)).collect();
                 format!("{self}({})", parts.join(", "))
             }
-            (Type::Scalar(Scalar::Bool), _) => (value.word() != 0).to_string(),
-            (Type::Scalar(Scalar::I32), _) => format!("i32({})", value.word().cast_signed()),
-            (Type::Scalar(Scalar::F32), _) => format!("{}f", f32::from_bits(value.word())),
-            _ => format!("{}u", value.word()),
+            (&Type::Scalar(scalar), _) => {
+                let number = scalar.number(value.word());
+                match scalar {
+                    Scalar::Bool => (number != 0).to_string(),
+                    Scalar::U32 => format!("{number}u"),
+                    Scalar::F32 => format!("{number}f"),
+                    Scalar::U64 => format!("{number}lu"),
+                    Scalar::F64 => format!("{number}lf"),
+                    Scalar::I64 if number == i64::MIN.into() => format!("i64({}lu)", -number),
+                    _ => format!("{self}({number})"),
+                }
+            }
+            _ => panic!("{value:?} is no {self}"),
         }
     }
 }
@@ -191,7 +250,10 @@ impl fmt::Display for Type {
         match self {
             Type::Scalar(scalar) => f.write_str(&format!("{scalar:?}").to_lowercase()),
             Type::Vector(size, scalar) => write!(f, "vec{size}<{}>", Type::Scalar(*scalar)),
-            Type::Matrix { columns, rows } => write!(f, "mat{columns}x{rows}f"),
+            Type::Matrix { columns, rows, scalar: Scalar::F32 } => {
+                write!(f, "mat{columns}x{rows}f")
+            }
+            Type::Matrix { columns, rows, .. } => write!(f, "mat{columns}x{rows}<f64>"),
             Type::Array(element, count) => write!(f, "array<{element}, {count}>"),
             Type::Struct(definition) => f.write_str(&definition.name),
         }
@@ -199,7 +261,7 @@ impl fmt::Display for Type {
 }
 
 impl Value {
-    pub fn word(&self) -> u32 {
+    pub fn word(&self) -> u64 {
         match self {
             Value::Word(word) => *word,
             _ => panic!("{self:?} is not a scalar"),
@@ -215,7 +277,7 @@ impl Value {
     }
 
     /// Applies `function` to each component of some vectors and scalars.
-    pub fn zip(values: &[Value], function: &dyn Fn(&[u32]) -> u32) -> Value {
+    pub fn zip(values: &[Value], function: &dyn Fn(&[u64]) -> u64) -> Value {
         let at = |index| {
             Value::Word(function(
                 &values.iter().map(|value| value.part(index).word()).collect::<Vec<_>>(),
@@ -229,7 +291,7 @@ impl Value {
     }
 
     /// The components of a vector, or the scalar itself.
-    pub fn words(&self) -> Vec<u32> {
+    pub fn words(&self) -> Vec<u64> {
         match self {
             Value::Parts(parts) => parts.iter().flat_map(Value::words).collect(),
             _ => vec![self.word()],

@@ -4,7 +4,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use smalt::reflection::ResourceKind;
 use smalt::{Module, Options, Request};
 
-fn naga_accepts(text: &str) -> bool {
+pub fn naga_accepts(text: &str) -> bool {
     let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
     naga::front::wgsl::parse_str(text).is_ok_and(|module| validator.validate(&module).is_ok())
 }

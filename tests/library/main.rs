@@ -9,6 +9,8 @@ mod manual;
 mod minify;
 mod module;
 mod msl;
+mod native;
+mod native_rules;
 mod outside_transforms;
 mod pipeline;
 mod project;

@@ -237,7 +237,10 @@ fn closers(tokens: &[Spanned]) -> Vec<usize> {
 fn bad_names(tokens: &Tokens) -> Vec<Diagnostic> {
     let mut seen = FxHashSet::default();
     let is_name = |spanned: &&Spanned| matches!(spanned.token, Token::Name | Token::ShortTemplate);
-    let errors = tokens.list.iter().filter(is_name).filter_map(|spanned| {
+    // wgpu has attributes named by reserved words.
+    let is_attribute = |index: usize| index > 0 && tokens.list[index - 1].token == Token::At;
+    let names = tokens.list.iter().enumerate().filter(|&(index, _)| !is_attribute(index));
+    let errors = names.map(|(_, spanned)| spanned).filter(is_name).filter_map(|spanned| {
         let symbol = spanned.symbol.filter(|&symbol| seen.insert(symbol))?;
         let text = Some(&tokens.names[symbol]).filter(|text| !text.contains(SEPARATOR))?;
         Some(Diagnostic::error(spanned.span(), identifier::name_error(text)?))
