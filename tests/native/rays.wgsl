@@ -4,7 +4,11 @@ enable wgpu_ray_query;
 @group(0) @binding(1) var<storage> rays: array<RayDesc>;
 @group(0) @binding(2) var<storage, read_write> hits: array<array<f32, 12>>;
 
-fn trace(world: acceleration_structure, ray: RayDesc, candidates: ptr<function, u32>) -> RayIntersection {
+fn trace(
+    world: acceleration_structure,
+    ray: RayDesc,
+    candidates: ptr<function, u32>,
+) -> RayIntersection {
     var query: ray_query;
     rayQueryInitialize(&query, world, ray);
     while rayQueryProceed(&query) {

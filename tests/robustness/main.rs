@@ -4,6 +4,7 @@
 #[allow(dead_code, reason = "nothing here runs the programs")]
 mod generator;
 mod limits;
+mod native;
 mod properties;
 mod random_options;
 

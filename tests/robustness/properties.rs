@@ -24,7 +24,7 @@ fn tokens(source: &str) -> Vec<&str> {
     tokens
 }
 
-fn mutate(source: &str, rng: &mut Rng) -> String {
+pub fn mutate(source: &str, rng: &mut Rng) -> String {
     let mut tokens = tokens(source);
     for _ in 0..rng.usize(1..4) {
         let (at, other) = (rng.usize(..tokens.len()), rng.usize(..tokens.len()));
