@@ -45,6 +45,10 @@ function assertionsAt(path, type) {
     if (values) {
         return [`true satisfies string extends ${type} ? true : Same<${type}, ${union(values)}>;`];
     }
+    const keysOfMap = expectedNames(path, { "?": 0 }, "variant");
+    if (keysOfMap) {
+        return [`true satisfies Same<keyof ${type}, ${union(keysOfMap)}>;`];
+    }
     return path.at(-1) === 0 ? [] : assertionsAt([...path, 0], `Of<${type}, number>`);
 }
 
@@ -80,6 +84,15 @@ var<workgroup> tile: array<u32, count>;
     atomicAdd(&totals[groups.x], tile[0]);
 }`;
 
+const NATIVE_FEATURES = `
+enable wgpu_binding_array; enable wgpu_ray_query;
+const large = 18446744073709551615lu;
+@group(0) @binding(0) var images: binding_array<texture_2d<f32>>;
+@group(0) @binding(1) var scene: acceleration_structure;
+@fragment @early_depth_test(force) fn paint() -> @location(0) vec4f {
+    return textureLoad(images[1], vec2u(), 0);
+}`;
+
 test("real replies are of their type", () => {
     const folders = ["tests/shaders", "benches/shaders", "js/playground/src/examples"];
     const files = folders.flatMap((folder) =>
@@ -98,6 +111,14 @@ test("real replies are of their type", () => {
     jobs.push({ source: OTHER_FEATURES, target: "msl", ...stages });
     jobs.push({ source: OTHER_FEATURES, target: "wgsl", steps: true, id: 1 });
 
+    const native = run({
+        source: NATIVE_FEATURES,
+        target: "check",
+        reflect: true,
+        options: { dialect: "wgpu" },
+    });
+    assert.ok(native.ok, native.diagnostics[0]?.message);
+
     const replies = jobs.map(run);
     assert.deepEqual(
         [replies[0].ok, replies.at(-2).fragment?.ok, replies.at(-1).ok],
@@ -105,6 +126,8 @@ test("real replies are of their type", () => {
     );
     const withoutCode = (key, value) => (key === "text" || key === "spirv" ? "" : value);
     assertTypeChecks(
-        replies.map((reply) => `(${JSON.stringify(reply, withoutCode)}) satisfies Reply;`),
+        [native, ...replies].map(
+            (reply) => `(${JSON.stringify(reply, withoutCode)}) satisfies Reply;`,
+        ),
     );
 });

@@ -14,6 +14,12 @@ export interface SamplerState {
 export interface Options {
     /** The only extensions that a shader may use. */
     extensions?: string[];
+    /** The extensions that are on without a directive. */
+    enabled_extensions?: string[];
+    forbidden_extensions?: string[];
+    dialect?: "standard" | "wgpu";
+    /** The severities of rules, where the shader's own filters say nothing. */
+    diagnostics?: Partial<Record<Rule, "error" | "warning" | "info" | "off">>;
     /** The value of each condition in `@if`. */
     conditions?: Record<string, boolean>;
     /** The value of each `constants::NAME`. A whole number is an abstract integer. */
@@ -42,19 +48,42 @@ export interface Options {
     wgsl?: WgslOptions;
 }
 
+export type Rule =
+    | "derivative_uniformity"
+    | "subgroup_uniformity"
+    | "chromium.subgroup_matrix_uniformity"
+    | "smalt.unreachable_code"
+    | "smalt.unused"
+    | "smalt.barrier_uniformity"
+    | "smalt.mixed_operators"
+    | "smalt.plain_atomic_access"
+    | "smalt.aliased_pointers"
+    | "smalt.vertex_writes"
+    | "smalt.endless_loop";
+
 /** Each is on by default. */
 export interface Safety {
     clamp_indices?: boolean;
     bound_loops?: boolean;
     guard_division?: boolean;
     zero_workgroup_memory?: boolean;
+    check_ray_queries?: boolean;
     range_analysis?: boolean;
 }
 
 export interface BindingMove {
     from: BindingPoint;
     to: BindingPoint;
-    class?: "uniform" | "storage" | "texture" | "storage_texture" | "texel_buffer" | "sampler";
+    class?:
+        | "uniform"
+        | "storage"
+        | "texture"
+        | "storage_texture"
+        | "texel_buffer"
+        | "sampler"
+        | "acceleration_structure";
+    /** The length of a binding array that declares none. */
+    count?: number;
 }
 
 export interface ExternalTextureBindings {

@@ -17,7 +17,19 @@ export interface Reflection {
     requirements?: Requirements;
 }
 
-export type Scalar = "bool" | "abstract-int" | "abstract-float" | "i32" | "u32" | "f32" | "f16";
+export type Scalar =
+    | "bool"
+    | "abstract-int"
+    | "abstract-float"
+    | "i32"
+    | "u32"
+    | "f32"
+    | "f16"
+    | "i64"
+    | "u64"
+    | "f64"
+    | "i16"
+    | "u16";
 
 export interface Override {
     name: string;
@@ -53,12 +65,23 @@ export interface EntryPoint {
     builtin_outputs: string[];
     clip_distances: number;
     depth_mode: "less" | "greater" | null;
+    early_depth_test?: "force" | "greater_equal" | "less_equal" | "unchanged";
+    /** What it uses beyond standard WGSL. */
+    native_features?: string[];
+    subgroup_matrices?: SubgroupMatrix[];
     /** In order of group and binding. */
     resources: Resource[];
     sampler_pairs: { texture: BindingPoint; sampler: BindingPoint | null }[];
     /** The names of those that it uses. */
     overrides: string[];
     immediates: Immediates | null;
+}
+
+export interface SubgroupMatrix {
+    role: "left" | "right" | "result";
+    element: "f32" | "f16" | "i32" | "u32" | "i8" | "u8";
+    columns: number;
+    rows: number;
 }
 
 /** An input or output at a `@location`. */
@@ -68,7 +91,7 @@ export interface Varying {
     blend_src: number | null;
     scalar: Scalar;
     components: number;
-    interpolation: "perspective" | "linear" | "flat";
+    interpolation: "perspective" | "linear" | "flat" | "per_vertex";
     sampling: "center" | "centroid" | "sample" | "first" | "either";
     /** The builtin value that the host must supply there. */
     replaces: string | null;
@@ -121,6 +144,8 @@ export type Resource = ResourceKind & {
     role: "plane0" | "plane1" | "sampler" | "params" | null;
     /** As WGSL spells it. */
     type: string;
+    /** For a binding array. */
+    array?: { count: number | null };
     shape?: Shape;
 };
 
@@ -129,8 +154,9 @@ export type ResourceKind =
     | { kind: "sampler"; comparison: boolean; state: SamplerState | null }
     | { kind: "texture"; dimension: Dimension; sample_type: SampleType; multisampled: boolean }
     | { kind: "storage_texture"; dimension: Dimension; format: string; access: Access }
+    | { kind: "acceleration_structure"; vertex_return: boolean }
     | { kind: "external_texture" };
 
 export type Dimension = "1d" | "2d" | "2d_array" | "3d" | "cube" | "cube_array" | "buffer";
 export type SampleType = "float" | "unfilterable_float" | "depth" | "sint" | "uint";
-export type Access = "read" | "write" | "read_write";
+export type Access = "read" | "write" | "read_write" | "atomic";
