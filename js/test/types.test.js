@@ -94,14 +94,19 @@ const large = 18446744073709551615lu;
 }`;
 
 test("real replies are of their type", () => {
-    const folders = ["tests/shaders", "benches/shaders", "js/playground/src/examples"];
+    const folders = [
+        "tests/shaders",
+        "tests/native",
+        "benches/shaders",
+        "js/playground/src/examples",
+    ];
     const files = folders.flatMap((folder) =>
         readdirSync(join(ROOT, folder)).map((name) => join(folder, name)),
     );
     const jobs = [OTHER_FEATURES, ...files.map((file) => read(ROOT, file))].flatMap((source) => {
-        const whole = { source, target: "check", reflect: true };
+        const whole = { source, target: "check", reflect: true, options: { dialect: "wgpu" } };
         const entryPoints = run(whole).reflection?.entry_points ?? [];
-        const options = { spirv: { specialization_constants: true } };
+        const options = { ...whole.options, spirv: { specialization_constants: true } };
         const translations = LANGUAGES.flatMap((target) =>
             entryPoints.map(({ name }) => ({ ...whole, target, entry_point: name, options })),
         );
