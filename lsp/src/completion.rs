@@ -22,6 +22,10 @@ const MODULE_KEYWORDS: &str =
 const FUNCTION_KEYWORDS: &str = "break case const const_assert continue continuing default \
     discard else false for if let loop return switch true var while";
 
+const NATIVE_TYPES: &str = "i64 u64 f64 i16 u16 binding_array acceleration_structure ray_query \
+    RayDesc RayIntersection coop_mat8x8 coop_mat16x16 subgroup_matrix_left subgroup_matrix_right \
+    subgroup_matrix_result";
+
 pub fn complete(workspace: &Workspace<'_>, params: CompletionParams) -> Option<CompletionResponse> {
     let (document, offset) = workspace.target(&params.text_document_position)?;
     let (text, tokens) = (document.text.as_str(), tokens(document.text.as_str()));
@@ -156,7 +160,7 @@ fn names(
         found.extend(items(builtins.map(|builtin| builtin.name()), Kind::FUNCTION));
         found.extend(items(keywords.split(' '), Kind::KEYWORD));
     }
-    found.extend(items(TYPE_NAMES.iter().copied(), Kind::STRUCT));
+    found.extend(items(TYPE_NAMES.iter().copied().chain(NATIVE_TYPES.split(' ')), Kind::STRUCT));
     found
 }
 

@@ -1,7 +1,7 @@
 //! Generated bindings, compiled against wgpu and checked against what the device writes.
 //!
 //! `tests/bindings/generated.*` are what Smalt makes of the shader beside them. To renew them, run
-//! `smalt bindings shader.wgsl -o FILE` there.
+//! `smalt bindings shader.wgsl -o FILE` there. `native.rs` is of `native.wgsl`, in wgpu's dialect.
 
 use bytemuck::pod_read_unaligned;
 use smalt::{Module, bindings};
@@ -11,6 +11,10 @@ use crate::harness::Gpu;
 
 mod generated {
     include!("../bindings/generated.rs");
+}
+
+mod native {
+    include!("../bindings/native.rs");
 }
 
 use generated::groups::{group0, group1};
@@ -30,6 +34,17 @@ fn the_generated_files_are_current() {
     let (rust, typescript) = (bindings::rust(&reflection), bindings::typescript(&reflection));
     assert_eq!(rust.unwrap(), committed(include_str!("../bindings/generated.rs")));
     assert_eq!(typescript.unwrap(), committed(include_str!("../bindings/generated.ts")));
+}
+
+#[test]
+fn native_extensions_have_bindings_in_rust_alone() {
+    let options = serde_json::from_str(r#"{"dialect": "wgpu"}"#).unwrap();
+    let module = Module::with_options(include_str!("../bindings/native.wgsl"), &options);
+    let reflection = module.unwrap().reflect();
+    let committed = include_str!("../bindings/native.rs").replace("\r\n", "\n");
+    assert_eq!(bindings::rust(&reflection).unwrap(), committed);
+    assert_eq!(native::constants::BIG, 1 << 60);
+    assert!(bindings::typescript(&reflection).is_err());
 }
 
 #[test]

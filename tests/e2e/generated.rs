@@ -63,6 +63,14 @@ fn spirv_gives_the_expected_results_with_native_scalars() {
 }
 
 #[test]
+#[ignore = "needs OpenGL; run scripts/test"]
+fn glsl_gives_the_expected_results_with_64_bits() {
+    // Three of each seven have 16-bit integers, which GLSL lacks.
+    let short: Vec<_> = seeds(70).filter(|seed| [2, 3, 6].contains(&(seed % 7))).collect();
+    run_seeds(generate_native, 70, Route::Glsl(Version::V450), &short);
+}
+
+#[test]
 #[ignore = "needs Vulkan and DXC; run scripts/test"]
 fn hlsl_gives_the_expected_results_with_native_scalars() {
     run_seeds(generate_native, 70, Route::Hlsl, NATIVE_MISCOMPILED_BY_DXC);

@@ -138,6 +138,22 @@ fn requirements_name_what_the_device_and_the_compiler_need() {
 }
 
 #[test]
+fn a_promise_about_depth_is_kept_where_the_language_has_one() {
+    let shader = |test| {
+        format!(
+            "@fragment @early_depth_test({test}) fn f() -> @builtin(frag_depth) f32 {{ return 1; }}"
+        )
+    };
+    let json = r#"{"dialect": "wgpu", "glsl": {"version": "450"}}"#;
+    let promise = shader("greater_equal");
+    has!(crate::spirv_of(&promise, json), "DepthGreater");
+    has!(text(&promise, Target::Hlsl, json), "SV_DepthGreaterEqual");
+    has!(text(&promise, Target::Msl, json), "[[depth(greater)]]");
+    has!(text(&promise, Target::Glsl, json), "layout(depth_greater)");
+    lacks!(text(&shader("force"), Target::Glsl, json), "gl_FragDepth");
+}
+
+#[test]
 fn msl_has_its_own_words_for_them() {
     let msl = |name| {
         text(&source(name), Target::Msl, r#"{"dialect": "wgpu", "msl": {"version": "3.2"}}"#)

@@ -1,6 +1,6 @@
 //! What the writers share for wgpu's and Dawn's extensions.
 
-#[cfg(any(feature = "hlsl", feature = "msl"))]
+#[cfg(any(feature = "hlsl", feature = "msl", feature = "glsl"))]
 use smalt_transforms::sem::{DepthMode, EarlyDepthTest, Stage};
 use smalt_transforms::sem::{Module, NativeFeature};
 use smalt_transforms::{Diagnostic, Result};
@@ -19,7 +19,7 @@ pub(crate) fn refuse_features(
 
 /// What `@early_depth_test` promises of `frag_depth`, if every fragment shader promises the same.
 /// They may share the struct that declares it, and leaving a promise out is always right.
-#[cfg(any(feature = "hlsl", feature = "msl"))]
+#[cfg(any(feature = "hlsl", feature = "msl", feature = "glsl"))]
 pub(crate) fn promised_depth_mode(module: &Module) -> Option<DepthMode> {
     let attributes = module.entry_points().filter_map(|(_, function)| function.entry_point);
     let mut tests = attributes

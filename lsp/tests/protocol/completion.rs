@@ -36,8 +36,8 @@ fn names_heed_scope() {
     let found = fields(&items, "label");
     assert_eq!(found[..6], ["near", "i", "given", "Sun", "sun", "f"]);
     assert_eq!(items[0]["detail"], "let near: u32");
-    assert!(["normalize", "vec3f", "return"].iter().all(|word| found.contains(word)));
-    assert!(!["gone", "own", "later"].iter().any(|word| found.contains(word)));
+    assert!(["normalize", "vec3f", "u64", "return"].iter().all(|word| found.contains(word)));
+    assert!(!["gone", "own", "later", "+"].iter().any(|word| found.contains(word)));
 }
 
 #[test]

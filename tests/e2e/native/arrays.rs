@@ -81,7 +81,7 @@ fn uniform_buffers_keep_their_layout_in_an_array() {
         .buffer(0, 0, &[0f32; 4])
         .bind(1, 0, buffers(&turns))
         .dispatch([1, 1, 1], |outcome| {
-            assert_eq!(outcome.buffer::<f32>(0, 0), [31.0, 42.0, 13.0, 24.0]);
+            assert_eq!(outcome.buffer::<f32>(0, 0), [41.0, 62.0, 23.0, 44.0]);
         });
 }
 

@@ -1,9 +1,12 @@
 //! `i64`, `u64`, `f64`, `i16` and `u16`.
 
 use bytemuck::cast_slice;
+use smalt::glsl::Version;
 
 use super::{DIALECT, shader, source};
-use crate::harness::{Route, Test};
+use crate::harness::Test;
+
+const DESKTOP: &[Version] = &[Version::V430, Version::V450];
 
 /// An integer type, whose values are held in an `i128`.
 #[derive(Clone, Copy)]
@@ -80,6 +83,7 @@ fn integers_of_every_width_compute_what_rust_does() {
             let size = 26 * bits as usize / 8;
             Test::new(source)
                 .options(DIALECT)
+                .and_glsl(if bits == 64 { DESKTOP } else { &[] })
                 .buffer(0, 0, &integer.bytes(pairs.concat()))
                 .buffer(0, 1, &vec![0u8; pairs.len() * size])
                 .dispatch([pairs.len() as u32, 1, 1], |outcome| {
@@ -186,9 +190,11 @@ fn doubles_keep_their_precision() {
         [123_456_789_012.625, 4.0],
         [-1e60, 2f64.powi(198)],
     ];
-    shader("doubles").buffer(0, 0, &pairs).buffer(0, 1, &[0f64; 31 * 5]).dispatch(
-        [5, 1, 1],
-        |outcome| {
+    shader("doubles")
+        .and_glsl(DESKTOP)
+        .buffer(0, 0, &pairs)
+        .buffer(0, 1, &[0f64; 31 * 5])
+        .dispatch([5, 1, 1], |outcome| {
             let rows = outcome.buffer::<[f64; 31]>(0, 1);
             for (row, ([a, b], actual)) in (0..).zip(pairs.into_iter().zip(rows)) {
                 for (index, expected) in double_results(a, b, row).into_iter().enumerate() {
@@ -196,8 +202,7 @@ fn doubles_keep_their_precision() {
                     assert!(is_close, "{a}, {b}: {index} is {}, not {expected}", actual[index]);
                 }
             }
-        },
-    );
+        });
 }
 
 #[test]
@@ -225,12 +230,11 @@ fn overrides_and_subgroups_take_the_new_scalars() {
         @group(0) @binding(0) var<storage, read_write> out: array<f64, 3>;
         @compute @workgroup_size(2) fn main(@builtin(local_invocation_index) index: u32) {
             let sum = subgroupAdd(u64(index + 1) << 40);
-            let least = subgroupMin(i16(index) + small);
+            let least = subgroupAnd(i16(index) + small);
             if index == 0 { out = array(third * 2, f64(sum), f64(least)); }
         }",
     )
     .options(DIALECT)
-    .routes(&[Route::Spirv])
     .set_override("third", 1.0 / 3.0)
     .set_override("small", -300.0)
     .buffer(0, 0, &[0f64; 3])

@@ -1,7 +1,9 @@
 //! The dialect's laxities, and the small extensions.
 
-use super::{DIALECT, shader};
-use crate::harness::{Draw, Route, Test};
+use smalt::glsl::Version;
+
+use super::{DIALECT, shader, source};
+use crate::harness::{Draw, GLSL_WITH_COMPUTE, Route, Test};
 
 #[test]
 #[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
@@ -38,11 +40,16 @@ fn a_shader_that_prints_runs() {
 #[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
 fn an_early_test_writes_depth_in_spite_of_discard() {
     let draw = Draw { depth: Some(wgpu::CompareFunction::Less), ..Draw::default() };
-    shader("early_depth").buffer(0, 0, &[0u32]).draw(&draw, |outcome| {
-        assert_eq!(outcome.buffer::<u32>(0, 0), [8]);
-        assert_eq!(outcome.depth()[..4], [1.0, 1.0, 0.9375, 0.8125]);
-        assert_eq!(outcome.target::<f32>(0), [0.0; 64]);
-    });
+    let one_view =
+        source("early_depth").replace("@builtin(view_index) view: u32", "") + "const view = 0;";
+    let on_opengl = Test::new(one_view).options(DIALECT).routes(&[]).and_glsl(GLSL_WITH_COMPUTE);
+    for test in [shader("early_depth"), on_opengl] {
+        test.buffer(0, 0, &[0u32]).draw(&draw, |outcome| {
+            assert_eq!(outcome.buffer::<u32>(0, 0), [8]);
+            assert_eq!(outcome.depth()[..4], [1.0, 1.0, 0.9375, 0.8125]);
+            assert_eq!(outcome.target::<f32>(0), [0.0; 64]);
+        });
+    }
 }
 
 #[test]
@@ -50,7 +57,7 @@ fn an_early_test_writes_depth_in_spite_of_discard() {
 fn a_vertex_shader_writes_its_draw_index() {
     Test::new(
         "enable draw_index;
-        @group(0) @binding(0) var<storage, read_write> seen: array<u32, 3>;
+        @group(0) @binding(0) @coherent @volatile var<storage, read_write> seen: array<u32, 3>;
         @vertex fn vertex(@builtin(vertex_index) index: u32, @builtin(draw_index) draw: u32) -> @builtin(position) vec4f {
             seen[index] = draw + index;
             return vec4f();
@@ -58,7 +65,7 @@ fn a_vertex_shader_writes_its_draw_index() {
         @fragment fn fragment() -> @location(0) vec4f { return vec4f(); }",
     )
     .options(DIALECT)
-    .routes(&[Route::Spirv])
+    .routes(&[Route::Spirv, Route::Glsl(Version::V450)])
     .buffer(0, 0, &[9u32; 3])
     .draw(&Draw::default(), |outcome| assert_eq!(outcome.buffer::<u32>(0, 0), [0, 1, 2]));
 }

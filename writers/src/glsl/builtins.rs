@@ -41,7 +41,12 @@ impl Printer<'_> {
                 purpose = if is_each { "select_each" } else { "select" };
                 select_spelling(first, is_each, version)
             }
-            Builtin::Bitcast => bitcast_spelling(first, result),
+            Builtin::Bitcast => {
+                if first != result && first.scalar() == Some(Scalar::F64) {
+                    self.dialect.require_extension(super::types::INT64);
+                }
+                bitcast_spelling(first, result)
+            }
             _ => spelling(builtin, first),
         };
         self.spell(exprs, (purpose, spelling), args, result);
@@ -78,7 +83,7 @@ impl Printer<'_> {
 fn spelling(builtin: Builtin, first: TypeId) -> Spelling {
     use Builtin::*;
     match builtin {
-        Abs if first.scalar() == Some(Scalar::U32) => Pattern("($0)"),
+        Abs if matches!(first.scalar(), Some(Scalar::U32 | Scalar::U64)) => Pattern("($0)"),
         All | Any if first.is_scalar() => Pattern("($0)"),
         ArrayLength => Pattern("uint($0.length())"),
         Atan2 => Intrinsic("atan"),
@@ -171,14 +176,18 @@ fn atomic_spelling(builtin: Builtin) -> Spelling {
 }
 
 fn bitcast_spelling(from: TypeId, to: TypeId) -> Spelling {
-    use Scalar::{F32, I32, U32};
+    use Scalar::{F32, F64, I32, I64, U32, U64};
     match from.scalar().zip(to.scalar()).expect("a bitcast is between numbers") {
         _ if from == to => Pattern("($0)"),
         (F32, I32) => Intrinsic("floatBitsToInt"),
         (F32, U32) => Intrinsic("floatBitsToUint"),
         (I32, F32) => Intrinsic("intBitsToFloat"),
         (U32, F32) => Intrinsic("uintBitsToFloat"),
-        (I32, U32) | (U32, I32) => Pattern("$T($0)"),
+        (F64, I64) => Intrinsic("doubleBitsToInt64"),
+        (F64, U64) => Intrinsic("doubleBitsToUint64"),
+        (I64, F64) => Intrinsic("int64BitsToDouble"),
+        (U64, F64) => Intrinsic("uint64BitsToDouble"),
+        (I32, U32) | (U32, I32) | (I64, U64) | (U64, I64) => Pattern("$T($0)"),
         (from, to) => unreachable!("GLSL has no bitcast from `{from}` to `{to}`"),
     }
 }

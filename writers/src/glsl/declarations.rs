@@ -89,6 +89,10 @@ impl Printer<'_> {
                 self.layout_qualifier(Packing::of(global.space).name(), resource.index);
                 if resource.class == Class::StorageBuffer {
                     self.out.push(memory_qualifier(global.access));
+                    if global.is_coherent && global.access == Access::Read {
+                        self.out.push("coherent ");
+                    }
+                    self.out.push(if global.is_volatile { "volatile " } else { "" });
                     self.out.push("buffer ");
                 } else {
                     self.out.push("uniform ");
@@ -142,7 +146,7 @@ fn memory_qualifier(access: Access) -> &'static str {
     match access {
         Access::Read => "readonly ",
         Access::Write => "writeonly ",
-        Access::ReadWrite => "coherent ",
+        Access::ReadWrite | Access::Atomic => "coherent ",
         other => unreachable!("GLSL has no `{other}` access"),
     }
 }

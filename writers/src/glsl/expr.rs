@@ -57,7 +57,23 @@ impl Printer<'_> {
                 self.out.push("u");
             }
             Literal::F32(value) => self.out.float(value),
+            Literal::F64(value) => {
+                self.out.float(value);
+                self.out.push("lf");
+            }
+            Literal::I64(_) | Literal::U64(_) => self.long_literal(literal),
             other => unreachable!("GLSL has no `{}`", other.scalar()),
+        }
+    }
+
+    #[cold]
+    fn long_literal(&mut self, literal: Literal) {
+        self.dialect.require_extension(super::types::INT64);
+        match literal {
+            Literal::I64(i64::MIN) => self.out.push("(-9223372036854775807l - 1l)"),
+            Literal::I64(value) => write!(self.out, "{value}l"),
+            Literal::U64(value) => write!(self.out, "{value}ul"),
+            other => unreachable!("`{}` is no long integer", other.scalar()),
         }
     }
 

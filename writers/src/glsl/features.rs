@@ -20,6 +20,10 @@ pub(super) enum Feature {
     PrimitiveIndex,
     F16,
     Subgroups,
+    /// `f64`, and with an extension `i64` and `u64`.
+    WideNumbers,
+    EarlyTests,
+    DrawIndex,
 
     // The writer can do without these.
     ArraysOfArrays,
@@ -48,11 +52,11 @@ impl Feature {
             Packing2x16 => &[Es300, Es310, V430, V450],
             MultisampledTextures | PrimitiveIndex => &[Es310, V330, V430, V450],
             Compute | StorageBuffers | StorageTextures | Gathers | ArraysOfArrays
-            | ExplicitLayouts | BitFunctions => &[Es310, V430, V450],
+            | ExplicitLayouts | BitFunctions | EarlyTests => &[Es310, V430, V450],
             IntegerMix => &[Es310, V450],
             LinearInterpolation | Textures1d => &[V330, V430, V450],
             AllImageFormats | TexelBuffers | CubeArrays | SampleShading | Fma | Packing4x8
-            | ConservativeDepth => &[V430, V450],
+            | ConservativeDepth | WideNumbers | DrawIndex => &[V430, V450],
             FineDerivatives | TextureCounts => &[V450],
             F16 | Subgroups => &[],
         }

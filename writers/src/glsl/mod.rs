@@ -29,7 +29,6 @@ use crate::{Output, Prepared, Request};
 pub(crate) fn write(prepared: &mut Prepared, request: &Request) -> Result<Output<String>> {
     let options = &request.options.glsl;
     let entry_point = only_entry_point(prepared.pipeline.module())?;
-    crate::native::refuse_features(prepared.pipeline.module(), "Smalt's GLSL", |_| true)?;
     support::check(prepared.pipeline.module(), entry_point, options.version)?;
     let profile = profile::of(prepared, request.options, entry_point);
     let pipeline = &mut prepared.pipeline;

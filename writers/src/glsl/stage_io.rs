@@ -2,12 +2,13 @@
 
 use smalt_transforms::kit::{inputs, outputs};
 use smalt_transforms::sem::{
-    BuiltinValue, DepthMode, Function, InterpolationKind, Io, Sampling, Stage, Symbol, TypeId,
-    index_of,
+    BuiltinValue, DepthMode, EarlyDepthTest, Function, InterpolationKind, Io, Sampling, Stage,
+    Symbol, TypeId, index_of,
 };
 
 use super::dialect::Printer;
 use super::{Feature, Version};
+use crate::native::promised_depth_mode;
 use crate::text::Text;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +47,9 @@ impl<'m> Printer<'m> {
                 self.out,
                 "layout(local_size_x = {x}, local_size_y = {y}, local_size_z = {z}) in;"
             );
+        }
+        if self.tests_early() {
+            self.out.push("layout(early_fragment_tests) in;\n");
         }
         let read: Vec<_> =
             inputs(module, function).map(|input| self.declare_io(input, Direction::In)).collect();
@@ -121,7 +125,13 @@ impl<'m> Printer<'m> {
 
     fn declare_builtin(&mut self, io: Io, direction: Direction) {
         let version = self.dialect.version;
-        match (io.builtin, io.depth_mode) {
+        let promised = || {
+            promised_depth_mode(self.module).filter(|_| io.builtin == Some(BuiltinValue::FragDepth))
+        };
+        match (io.builtin, io.depth_mode.or_else(promised)) {
+            (Some(BuiltinValue::DrawIndex), _) => {
+                self.dialect.require_extension("GL_ARB_shader_draw_parameters");
+            }
             (Some(BuiltinValue::Position), _) if io.invariant && direction == Direction::Out => {
                 self.out.push("invariant gl_Position;\n");
             }
@@ -187,6 +197,8 @@ impl<'m> Printer<'m> {
                 value.extend([".", &self.namer[member]]);
             }
             match io.builtin {
+                // After an early test the depth has no effect, and GLSL forbids writing it.
+                Some(BuiltinValue::FragDepth) if self.tests_early() => {}
                 Some(builtin) => self.builtin_output(builtin, ty, &value),
                 None => {
                     self.out.line();
@@ -195,6 +207,11 @@ impl<'m> Printer<'m> {
                 }
             }
         }
+    }
+
+    fn tests_early(&self) -> bool {
+        let attributes = self.entry_point().entry_point;
+        attributes.and_then(|attributes| attributes.early_depth_test) == Some(EarlyDepthTest::Force)
     }
 
     fn builtin_output(&mut self, builtin: BuiltinValue, ty: TypeId, value: &str) {
@@ -258,6 +275,7 @@ fn builtin_input(builtin: BuiltinValue, is_flipped: bool) -> &'static str {
     match builtin {
         VertexIndex => "uint(gl_VertexID)",
         InstanceIndex => "uint(gl_InstanceID)",
+        DrawIndex => "uint(gl_DrawIDARB)",
         Position => "gl_FragCoord",
         FrontFacing => "gl_FrontFacing",
         SampleIndex => "uint(gl_SampleID)",

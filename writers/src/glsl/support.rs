@@ -3,13 +3,14 @@
 use std::fmt::Display;
 
 use smalt_transforms::sem::{
-    Access, AddressSpace, Builtin, BuiltinTraits, BuiltinValue, Dimension, ExprKind, Extension,
-    Function, FunctionId, Global, InterpolationKind, Io, Module, Sampling, Span, Stage,
-    TexelFormat, Texture, TextureClass, Traits, TypeId,
+    self, Access, AddressSpace, Builtin, BuiltinTraits, BuiltinValue, Dimension, ExprKind,
+    Extension, Function, FunctionId, Global, InterpolationKind, Io, Module, NativeFeature,
+    Sampling, Span, Stage, TexelFormat, Texture, TextureClass, Traits, TypeId,
 };
 use smalt_transforms::{Diagnostic, Result};
 
 use super::{Feature, Version};
+use crate::native::refuse_features;
 
 /// The builtin functions that need a feature, but for those of subgroups.
 const BUILTINS: [(Builtin, Feature); 5] = [
@@ -23,6 +24,7 @@ const BUILTINS: [(Builtin, Feature); 5] = [
 /// Checks a module that holds only what `entry_point` uses.
 pub(super) fn check(module: &Module, entry_point: FunctionId, version: Version) -> Result {
     let checker = Checker { module, version };
+    checker.native_features(&module.functions[entry_point])?;
     checker.entry_point(&module.functions[entry_point])?;
     module.globals.values().try_for_each(|global| checker.variable(global))?;
     module.functions.values().try_for_each(|function| checker.function(function))
@@ -34,6 +36,29 @@ struct Checker<'m> {
 }
 
 impl Checker<'_> {
+    fn native_features(&self, entry_point: &Function) -> Result {
+        use NativeFeature::*;
+        let needs = |native| match native {
+            Int64 | Float64 => Some(Feature::WideNumbers),
+            TextureAtomics => Some(Feature::StorageTextures),
+            Coherent | Volatile => Some(Feature::StorageBuffers),
+            DrawIndex => Some(Feature::DrawIndex),
+            EarlyDepthTest => Some(Feature::EarlyTests),
+            _ => None,
+        };
+        refuse_features(self.module, "Smalt's GLSL", |native| needs(native).is_none())?;
+        // A promise about depth can be left out.
+        let test = entry_point.entry_point.and_then(|attributes| attributes.early_depth_test);
+        let is_promise = test != Some(sem::EarlyDepthTest::Force);
+        for (native, span) in self.module.native_features() {
+            if let Some(feature) = needs(native).filter(|_| native != EarlyDepthTest || !is_promise)
+            {
+                self.require(feature, native.description(), span)?;
+            }
+        }
+        Ok(())
+    }
+
     fn entry_point(&self, function: &Function) -> Result {
         if function.stage() == Some(Stage::Compute) {
             self.require(Feature::Compute, "compute shaders", function.span)?;

@@ -61,6 +61,10 @@ impl Printer<'_> {
             TextureSample | TextureSampleBias | TextureSampleGrad | TextureSampleLevel => {
                 self.sample(exprs, texture, args);
             }
+            TextureAtomicAdd | TextureAtomicAnd | TextureAtomicOr | TextureAtomicXor
+            | TextureAtomicMin | TextureAtomicMax => {
+                self.texel_atomic(exprs, builtin, texture, args)
+            }
             _ => unreachable!("GLSL has no `{builtin}`"),
         }
     }
@@ -107,6 +111,17 @@ impl Printer<'_> {
             None if is_bgra => self.out.push(").bgra"),
             None => self.out.push(if texture.is_depth() { ").x" } else { ")" }),
         }
+    }
+
+    #[cold]
+    fn texel_atomic(&mut self, exprs: &Exprs, builtin: Builtin, texture: Texture, args: &Args) {
+        if self.dialect.version.is_es() {
+            self.dialect.require_extension("GL_OES_shader_image_atomic");
+        }
+        self.open_call(exprs, &builtin.name().replace("texture", "image"), args);
+        self.coordinates(exprs, texture, args, Scalar::I32, None);
+        self.argument(exprs, args.value, texture.scalar());
+        self.out.push(")");
     }
 
     fn sample(&mut self, exprs: &Exprs, texture: Texture, args: &Args) {

@@ -8,6 +8,8 @@ use smalt_transforms::sem::{Count, Scalar, Symbol, Type, TypeId, Types};
 
 use super::dialect::Printer;
 
+pub(super) const INT64: &str = "GL_ARB_gpu_shader_int64";
+
 /// The arrays that are elements of other arrays.
 pub(super) fn inner_arrays(types: &Types) -> FxHashSet<TypeId> {
     let is_array = |&ty: &TypeId| matches!(types.get(ty), Type::Array { .. });
@@ -80,10 +82,15 @@ impl Printer<'_> {
             Scalar::I32 => ("int", "ivec"),
             Scalar::U32 => ("uint", "uvec"),
             Scalar::Bool => ("bool", "bvec"),
+            Scalar::F64 => ("double", "dvec"),
+            Scalar::I64 | Scalar::U64 => {
+                self.dialect.require_extension(INT64);
+                if scalar == Scalar::I64 { ("int64_t", "i64vec") } else { ("uint64_t", "u64vec") }
+            }
             other => unreachable!("GLSL has no `{other}`"),
         };
         if let Some((columns, rows)) = ty.matrix_shape() {
-            self.out.push("mat");
+            self.out.push(if scalar == Scalar::F64 { "dmat" } else { "mat" });
             self.out.integer(columns);
             if rows != columns {
                 self.out.push("x");

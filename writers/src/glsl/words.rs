@@ -123,4 +123,7 @@ const FUNCTIONS: WordSet = word_set! {
     b"textureSize", b"transpose", b"trunc", b"uaddCarry", b"uintBitsToFloat", b"umulExtended",
     b"unpackDouble2x32", b"unpackHalf2x16", b"unpackSnorm2x16", b"unpackSnorm4x8",
     b"unpackUnorm2x16", b"unpackUnorm4x8", b"usubBorrow",
+    // Those of 64-bit integers.
+    b"doubleBitsToInt64", b"doubleBitsToUint64", b"int64BitsToDouble", b"packInt2x32",
+    b"packUint2x32", b"uint64BitsToDouble", b"unpackInt2x32", b"unpackUint2x32",
 };

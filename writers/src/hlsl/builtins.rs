@@ -131,12 +131,17 @@ fn packed_spelling(builtin: Builtin) -> (Spelling, u8) {
 fn subgroup_spelling(builtin: Builtin, scalar: Option<Scalar>) -> Spelling {
     use Builtin::*;
     let is_signed = scalar == Some(Scalar::I32);
+    let is_short = matches!(scalar, Some(Scalar::I16 | Scalar::U16));
     let is_native = scalar.is_some_and(Scalar::is_native);
     match builtin {
         SubgroupAdd => Intrinsic("WaveActiveSum"),
         SubgroupMul => Intrinsic("WaveActiveProduct"),
         SubgroupMax => Intrinsic("WaveActiveMax"),
         SubgroupMin => Intrinsic("WaveActiveMin"),
+        // These take only unsigned integers of 32 and 64 bits.
+        SubgroupAnd if is_short => Pattern("$T(WaveActiveBitAnd($U($0)))"),
+        SubgroupOr if is_short => Pattern("$T(WaveActiveBitOr($U($0)))"),
+        SubgroupXor if is_short => Pattern("$T(WaveActiveBitXor($U($0)))"),
         SubgroupAnd if is_native => Pattern("$T(WaveActiveBitAnd($W($0)))"),
         SubgroupOr if is_native => Pattern("$T(WaveActiveBitOr($W($0)))"),
         SubgroupXor if is_native => Pattern("$T(WaveActiveBitXor($W($0)))"),

@@ -3,7 +3,7 @@
 use smalt_transforms::Result;
 use smalt_transforms::kit::binding_index;
 use smalt_transforms::sem::{
-    Builtin, ExprId, ExprKind, Exprs, GlobalId, Module, NativeFeature, Scalar, Type,
+    AddressSpace, Builtin, ExprId, ExprKind, Exprs, GlobalId, Module, NativeFeature, Scalar, Type,
 };
 
 use super::Options;
@@ -82,8 +82,13 @@ impl Printer<'_> {
             }
             _ => {
                 self.global(id);
+                // DXC 1.8 fails on a marked index into constant buffers that turns out to be
+                // constant, unless an intrinsic delays the folding.
+                let is_hidden = self.module.globals[id].space == AddressSpace::Uniform;
                 self.binding_subscript(exprs, index, |printer| {
-                    printer.unsigned(exprs, index, None)
+                    printer.out.push(if is_hidden { "max(0u, " } else { "" });
+                    printer.unsigned(exprs, index, None);
+                    printer.out.push(if is_hidden { ")" } else { "" });
                 });
             }
         }

@@ -71,7 +71,14 @@ impl Printer<'_> {
     fn compiler_flags(&self, model: ShaderModel, resources: usize) -> Vec<&'static str> {
         if self.dialect.is_for_fxc {
             // It is `D3DCOMPILE_IEEE_STRICTNESS`, for the reason below.
-            return vec!["/Gis"];
+            let mut flags = vec!["/Gis"];
+            let is_unbounded = |global: &Global| {
+                global.array.is_some_and(|array| self.module.types.part_count(array).is_none())
+            };
+            if self.module.globals.values().any(is_unbounded) {
+                flags.push("/enable_unbounded_descriptor_tables");
+            }
+            return flags;
         }
         let mut flags = Vec::with_capacity(8);
         let is_2018 = self.dialect.options.version == Version::V2018;

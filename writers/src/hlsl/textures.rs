@@ -14,14 +14,14 @@ impl Printer<'_> {
         texture.is_writable() || (is_storage && self.dialect.options.vulkan_attributes)
     }
 
-    /// Whether it is an unordered view that every device can load from, if it is declared as a scalar.
+    /// Whether it is declared as a scalar, so that every device can load from it.
     fn has_one_channel(&self, texture: Texture) -> bool {
         use TexelFormat::{R32Float, R32Sint, R32Uint, R64Uint};
-        self.is_unordered(texture)
-            && matches!(
-                texture.class,
-                TextureClass::Storage(R32Float | R32Sint | R32Uint | R64Uint, _)
-            )
+        match texture.class {
+            TextureClass::Storage(R32Float | R32Sint | R32Uint, _) => self.is_unordered(texture),
+            TextureClass::Storage(R64Uint, _) => true,
+            _ => false,
+        }
     }
 
     /// What follows a texel to put its channels in the stored order. Only SPIR-V lacks `bgra8unorm`.

@@ -124,6 +124,7 @@ fn formats(format: TextureFormat) -> [u32; 3] {
         TextureFormat::Rg8Unorm => [gl::RG8, gl::RG, gl::UNSIGNED_BYTE],
         TextureFormat::Rgba8Unorm => [gl::RGBA8, gl::RGBA, gl::UNSIGNED_BYTE],
         TextureFormat::R32Uint => [gl::R32UI, gl::RED_INTEGER, gl::UNSIGNED_INT],
+        TextureFormat::R32Sint => [gl::R32I, gl::RED_INTEGER, gl::INT],
         TextureFormat::Rgba32Float => [gl::RGBA32F, gl::RGBA, gl::FLOAT],
         TextureFormat::Rgba32Sint => [gl::RGBA32I, gl::RGBA_INTEGER, gl::INT],
         TextureFormat::Rgba32Uint => [gl::RGBA32UI, gl::RGBA_INTEGER, gl::UNSIGNED_INT],
