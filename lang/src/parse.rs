@@ -37,6 +37,7 @@ pub fn parse(source: &str) -> Result<Ast, Vec<Diagnostic>> {
 pub fn parse_leniently(source: &str) -> (Ast, Damage) {
     let mut ast = Ast::default();
     let damage = parse_into(&mut ast, source, 0, &mut 0, None);
+    ast.names.share();
     (ast, damage)
 }
 

@@ -74,7 +74,7 @@ impl Scanner<'_> {
         let (token, symbol) = loop {
             match self.lexer.next()? {
                 Ok(Token::Word) => {
-                    let symbol = self.tokens.names.intern(self.lexer.slice());
+                    let symbol = self.tokens.names.intern_inline(self.lexer.slice());
                     break (self.word(symbol), Some(symbol));
                 }
                 Ok(Token::Trivia) => {}
