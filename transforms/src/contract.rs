@@ -65,12 +65,20 @@ impl Contract {
     }
 
     /// What holds after the transform `name`, if it may run on a module of which `before` holds.
+    #[inline]
     pub(crate) fn admit(
         self,
         name: &str,
         module: &Module,
         before: Guarantees,
     ) -> Result<Guarantees> {
+        if self.precedes.intersects(before) || !before.contains(self.needs) {
+            self.check_order(name, module, before)?;
+        }
+        Ok(before | self.leaves)
+    }
+
+    fn check_order(self, name: &str, module: &Module, before: Guarantees) -> Result {
         let refuse = |problem: &str, guarantee: Guarantees| {
             let message = format!("`{name}` {problem} `{}`", source_of(guarantee));
             Err(Diagnostic::error(Span::NONE, message))
@@ -80,7 +88,7 @@ impl Contract {
         }
         match (self.needs - before).iter().find(|&need| !holds_anyway(module, need)) {
             Some(missing) => refuse("must come after", missing),
-            None => Ok(before | self.leaves),
+            None => Ok(()),
         }
     }
 }

@@ -93,6 +93,11 @@ impl<'a> Pipeline<'a> {
         &self.module
     }
 
+    /// Makes searches for calls quick again, after transforms that have put calls in.
+    pub(crate) fn settle_uses(&mut self) {
+        self.module.functions.iter_mut().for_each(|(_, function)| function.settle_uses());
+    }
+
     /// Ends the pipeline.
     pub fn into_module(self) -> Module {
         self.module

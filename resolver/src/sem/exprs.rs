@@ -23,6 +23,8 @@ pub struct Exprs {
     /// The uses that replaced nodes have gained. A node does not know its parent, so the uses
     /// noted for the nodes above a replacement lack these.
     unnoted_uses: Uses,
+    /// What the parents of replaced nodes may have become, which no operand shows.
+    implied_uses: Uses,
     builtins: [u64; Builtin::ALL.len().div_ceil(64)],
     builtin_traits: BuiltinTraits,
 }
@@ -60,7 +62,8 @@ impl Exprs {
         let uses = self.record(expr);
         let old_uses = std::mem::replace(&mut self.side_data[index_of(id)].uses, uses);
         self.uses |= of_parent;
-        self.unnoted_uses |= of_parent | (uses - old_uses);
+        self.unnoted_uses |= uses - old_uses;
+        self.implied_uses |= of_parent;
         self.nodes[id] = expr;
     }
 
@@ -139,7 +142,7 @@ impl Exprs {
     /// What the tree at `root` may contain.
     #[inline]
     pub fn uses_of(&self, root: ExprId) -> Uses {
-        self.noted_uses(root) | self.unnoted_uses
+        self.noted_uses(root) | self.unnoted_uses | self.implied_uses
     }
 
     /// As [`walk`](Self::walk), but it passes over each tree that has none of `uses`.
@@ -214,6 +217,26 @@ impl Exprs {
 
     pub(super) fn may_call(&self, builtin: Builtin) -> bool {
         self.builtins[builtin as usize / 64] >> (builtin as usize % 64) & 1 != 0
+    }
+
+    pub(super) fn unnoted_uses(&self) -> Uses {
+        self.unnoted_uses
+    }
+
+    /// Passes what replaced nodes have gained to the nodes above them. `roots` must give the root
+    /// of every tree that is still in use.
+    pub(super) fn settle_uses(&mut self, roots: impl FnOnce(&mut dyn FnMut(ExprId))) {
+        let mut side_data = std::mem::take(&mut self.side_data);
+        roots(&mut |root| _ = self.gather_uses(root, &mut side_data));
+        self.side_data = side_data;
+        self.unnoted_uses = Uses::empty();
+    }
+
+    fn gather_uses(&self, id: ExprId, side_data: &mut [SideData]) -> Uses {
+        let mut uses = side_data[index_of(id)].uses;
+        self.for_each_operand(id, |operand| uses |= self.gather_uses(operand, side_data));
+        side_data[index_of(id)].uses = uses;
+        uses
     }
 
     /// Notes what `expr` uses. Callers that know the kind inline it, and most of it disappears.

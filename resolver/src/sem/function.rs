@@ -103,6 +103,15 @@ impl Function {
         self.exprs.builtin_traits().intersects(traits)
     }
 
+    /// After an edit has put calls in, a search for calls looks at every expression. This makes
+    /// it quick again. Every expression that is to be used again must be in the body.
+    #[doc(hidden)]
+    pub fn settle_uses(&mut self) {
+        if self.exprs.unnoted_uses().contains(Uses::CALL) {
+            self.exprs.settle_uses(|mut visit| self.stmts.walk_roots(self.body, &mut visit));
+        }
+    }
+
     /// Calls `visit` with each expression of the body, operands before what uses them.
     pub fn walk_exprs(&self, mut visit: impl FnMut(ExprId, &Expr)) {
         self.stmts.walk_roots(self.body, &mut |root| self.exprs.walk(root, &mut visit));

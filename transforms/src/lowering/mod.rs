@@ -199,6 +199,10 @@ fn work_around_drivers(pipeline: &mut Pipeline, wanted: Workarounds) -> Result {
 
 fn simplify_syntax(pipeline: &mut Pipeline, profile: &Profile) -> Result {
     let drops_copies = profile.lacks(Lacks::SOUND_COPIES);
+    if profile.lacks(Lacks::STRUCTURED_SYNTAX) {
+        // The steps below and the printer all search for calls.
+        pipeline.settle_uses();
+    }
     run_if(pipeline, profile.lacks(Lacks::INDEXING_OF_VALUES), &SpillIndexedValues)?;
     run_if(pipeline, drops_copies, &InitializeOnEntry)?;
     run_if(pipeline, profile.lacks(Lacks::NESTED_CALLS), &HoistNestedCalls)?;
