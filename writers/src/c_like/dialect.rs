@@ -18,13 +18,8 @@ pub(crate) trait Dialect<'m>: Sized {
     /// Whether `#line` may name a file.
     const LINE_NAMES_FILE: bool = true;
 
-    /// What the language makes of a word.
-    fn classify(word: &str) -> Word;
-
-    /// As [`classify`](Self::classify), for a language whose words depend on the options.
-    fn classifier(&self) -> fn(&str) -> Word {
-        Self::classify
-    }
+    /// The function that says what the language makes of a word.
+    fn classifier(&self) -> fn(&str) -> Word;
 
     /// Whether the counter of a `for` stays in scope after the loop.
     fn counter_outlives_loop(&self) -> bool {

@@ -17,4 +17,4 @@ pub(crate) use dialect::Dialect;
 pub(crate) use expr::Form;
 pub(crate) use helpers::Spelling;
 pub(crate) use printer::Printer;
-pub(crate) use word_set::{WordSet, word_set};
+pub(crate) use word_set::{WordSet, has_double_underscore, is_identifier, word_set};

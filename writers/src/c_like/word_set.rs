@@ -1,4 +1,25 @@
-//! The sets of words that a language keeps for itself.
+//! What may be a name, and the sets of words that a language keeps for itself.
+
+/// Whether a word is an identifier in C: ASCII letters, digits and underscores, with no digit first.
+pub(crate) fn is_identifier(word: &str) -> bool {
+    // A table takes no branch for each byte, and this runs on every name in the output.
+    const IS_ALLOWED: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = 0;
+        while byte < table.len() {
+            table[byte] = (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
+            byte += 1;
+        }
+        table
+    };
+    !matches!(word.as_bytes(), [] | [b'0'..=b'9', ..])
+        && word.bytes().fold(true, |all, byte| all & IS_ALLOWED[usize::from(byte)])
+}
+
+/// Whether a word holds two underscores in a row, which C++ and GLSL keep for themselves.
+pub(crate) fn has_double_underscore(word: &str) -> bool {
+    word.as_bytes().array_windows().fold(false, |any, pair| any | (pair == b"__"))
+}
 
 /// A fixed set of words.
 pub(crate) struct WordSet(pub fn(&[u8]) -> bool);

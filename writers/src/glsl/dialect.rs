@@ -74,8 +74,8 @@ impl<'m> Dialect<'m> for GlslDialect<'m> {
     const CONSTANT: &'static str = "const ";
     const LINE_NAMES_FILE: bool = false;
 
-    fn classify(word: &str) -> Word {
-        words::classify(word)
+    fn classifier(&self) -> fn(&str) -> Word {
+        words::classify
     }
 
     fn ty(printer: &mut Printer<'m>, ty: TypeId) {

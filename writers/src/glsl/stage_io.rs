@@ -87,7 +87,7 @@ impl<'m> Printer<'m> {
     }
 
     fn varying_name(&mut self, location: u32) -> Symbol {
-        self.namer.hint(&format!("location_{location}"))
+        self.namer.hint(&["location_", itoa::Buffer::new().format(location)].concat())
     }
 
     /// Declares what an input or output needs, and returns its variable unless it is a builtin.

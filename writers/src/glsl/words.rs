@@ -1,6 +1,6 @@
 //! The words that any version of GLSL, or a browser, has a use for.
 
-use crate::c_like::{WordSet, word_set};
+use crate::c_like::{WordSet, has_double_underscore, is_identifier, word_set};
 use crate::names::Word;
 
 const RESERVED_PREFIXES: [&str; 4] = ["gl_", "GL_", "webgl_", "_webgl_"];
@@ -18,13 +18,8 @@ pub(super) fn classify(word: &str) -> Word {
 }
 
 fn is_illegal(word: &str) -> bool {
-    let mut previous = 0;
-    let is_allowed = |byte: u8| {
-        let follows_underscore = std::mem::replace(&mut previous, byte) == b'_';
-        byte.is_ascii_alphanumeric() || (byte == b'_' && !follows_underscore)
-    };
-    matches!(word.as_bytes(), [] | [b'0'..=b'9', ..])
-        || !word.bytes().all(is_allowed)
+    !is_identifier(word)
+        || has_double_underscore(word)
         || RESERVED_PREFIXES.iter().any(|prefix| word.starts_with(prefix))
 }
 
@@ -41,27 +36,20 @@ fn is_vector_or_matrix(word: &str) -> bool {
 
 /// Whether a word is such as `usampler2DArray` or `imageCube`.
 fn is_texture_type(word: &str) -> bool {
-    let unsigned_or_signed = word.strip_prefix(['i', 'u']);
-    [Some(word), unsigned_or_signed].into_iter().flatten().any(|word| {
-        let mut shapes =
-            ["sampler", "image", "texture"].iter().filter_map(|kind| word.strip_prefix(kind));
-        shapes.any(|shape| SHAPES.contains(&shape.strip_suffix("Shadow").unwrap_or(shape)))
-    })
+    let word = word.as_bytes();
+    let has_kind_and_shape = |word: &[u8]| {
+        let shape = (word.strip_prefix(b"sampler"))
+            .or_else(|| word.strip_prefix(b"image"))
+            .or_else(|| word.strip_prefix(b"texture"));
+        shape.is_some_and(|shape| SHAPES.0(shape.strip_suffix(b"Shadow").unwrap_or(shape)))
+    };
+    has_kind_and_shape(word) || matches!(word, [b'i' | b'u', rest @ ..] if has_kind_and_shape(rest))
 }
 
-const SHAPES: [&str; 11] = [
-    "1D",
-    "1DArray",
-    "2D",
-    "2DArray",
-    "2DMS",
-    "2DMSArray",
-    "2DRect",
-    "3D",
-    "Buffer",
-    "Cube",
-    "CubeArray",
-];
+const SHAPES: WordSet = word_set! {
+    b"1D", b"1DArray", b"2D", b"2DArray", b"2DMS", b"2DMSArray", b"2DRect", b"3D", b"Buffer",
+    b"Cube", b"CubeArray",
+};
 
 /// Keywords and reserved words. No member may be called `length`, which is a method of arrays.
 const KEYWORDS: WordSet = word_set! {

@@ -111,10 +111,6 @@ impl<'m> HlslDialect<'m> {
 impl<'m> Dialect<'m> for HlslDialect<'m> {
     const CONSTANT: &'static str = "static const ";
 
-    fn classify(word: &str) -> Word {
-        words::classify(word)
-    }
-
     fn classifier(&self) -> fn(&str) -> Word {
         if self.is_for_fxc { words::classify_for_fxc } else { words::classify }
     }

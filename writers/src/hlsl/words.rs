@@ -1,12 +1,10 @@
 //! The words that HLSL, as DXC reads it, has a use for.
 
-use crate::c_like::{WordSet, word_set};
+use crate::c_like::{WordSet, is_identifier, word_set};
 use crate::names::Word;
 
 pub(super) fn classify(word: &str) -> Word {
-    let is_identifier = word.starts_with(|first: char| !first.is_ascii_digit())
-        && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    if !is_identifier || word.starts_with("__") {
+    if !is_identifier(word) || word.starts_with("__") {
         Word::Illegal
     } else if KEYWORDS.contains(word) || SCALARS.contains(without_shape(word)) {
         Word::Keyword

@@ -65,8 +65,8 @@ impl<'m> MslDialect<'m> {
 impl<'m> Dialect<'m> for MslDialect<'m> {
     const CONSTANT: &'static str = "constant ";
 
-    fn classify(word: &str) -> Word {
-        words::classify(word)
+    fn classifier(&self) -> fn(&str) -> Word {
+        words::classify
     }
 
     fn ty(printer: &mut Printer<'m>, ty: TypeId) {

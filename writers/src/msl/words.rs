@@ -1,6 +1,6 @@
 //! The words that MSL and its standard library have a use for.
 
-use crate::c_like::{WordSet, word_set};
+use crate::c_like::{WordSet, has_double_underscore, is_identifier, word_set};
 use crate::names::Word;
 
 /// What the name of each member that is padding starts with.
@@ -23,9 +23,9 @@ pub(super) fn classify(word: &str) -> Word {
 
 /// C++ keeps for itself the names that hold `__`, or start with `_` and a capital.
 fn is_illegal(word: &str) -> bool {
-    matches!(word.as_bytes(), [] | [b'0'..=b'9', ..] | [b'_', b'A'..=b'Z', ..])
-        || !word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-        || word.as_bytes().windows(2).any(|pair| pair == b"__")
+    !is_identifier(word)
+        || has_double_underscore(word)
+        || matches!(word.as_bytes(), [b'_', b'A'..=b'Z', ..])
         || word.starts_with("METAL_")
         || word.starts_with(PADDING)
 }
@@ -44,6 +44,9 @@ fn is_number_type(word: &str) -> bool {
 
 /// Whether it is a macro such as `FLT_MAX` or `M_PI_F`.
 fn is_float_macro(word: &str) -> bool {
+    if !word.starts_with(['B', 'D', 'F', 'H', 'M']) {
+        return false;
+    }
     match word.split_once('_') {
         Some(("FLT" | "HALF" | "DBL" | "BFLT" | "BFLOAT", limit)) => FLOAT_LIMITS.contains(limit),
         Some(("M", number)) => NUMBERS.contains(match number.rsplit_once('_') {
