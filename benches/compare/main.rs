@@ -1,6 +1,8 @@
 //! Smalt beside naga, in one process. `docs/performance.md` explains the tables.
 
+mod builds;
 mod chart;
+mod growth;
 mod measure;
 mod rival;
 mod shapes;
@@ -18,7 +20,7 @@ struct Arguments {
     /// Shaders, or folders of them
     #[arg(default_value = "benches/shaders")]
     paths: Vec<PathBuf>,
-    /// The tables to print; all of them by default
+    /// The tables to print; by default all but `build`, which takes minutes
     #[arg(long, value_delimiter = ',')]
     only: Vec<Table>,
     /// Draw the ratios for SPIR-V and HLSL in this SVG file
@@ -42,6 +44,7 @@ enum Table {
     Pipeline,
     Size,
     Scaling,
+    Build,
 }
 
 struct Shader {
@@ -55,12 +58,15 @@ type Job<'a> = Box<dyn Fn() -> Outcome<()> + 'a>;
 fn main() -> Outcome<()> {
     let arguments = Arguments::parse();
     let shaders = read_shaders(&arguments.paths)?;
-    let is_wanted = |table: &&Table| arguments.only.is_empty() || arguments.only.contains(table);
+    let is_wanted = |table: &&Table| {
+        arguments.only.contains(table) || (arguments.only.is_empty() && **table != Table::Build)
+    };
     let mut charted = Vec::new();
     for &table in Table::value_variants().iter().filter(is_wanted) {
         match (table, arguments.repeat) {
             (Table::Size, _) => print_sizes(&shaders),
-            (Table::Scaling, _) => print_scaling(),
+            (Table::Scaling, _) => growth::print(),
+            (Table::Build, _) => builds::print()?,
             (_, Some(times)) => {
                 for shader in &shaders {
                     let [ours, _] = jobs(table, &shader.source)?;
@@ -205,8 +211,10 @@ fn print_speeds(table: Table, shaders: &[Shader]) -> Vec<(String, f64)> {
         println!();
         ratios.push((name.clone(), speeds[0] / speeds[1]));
     }
+    let worst = columns[0].iter().copied().fold(f64::INFINITY, f64::min);
     let [speed, count, peak] = columns.map(|column| geometric_mean(&column));
     println!("{:48} {speed:22.2} {count:22.2} {peak:22.2}", "geometric mean");
+    println!("{:48} {worst:22.2}", "worst");
     ratios.push(("geometric mean".to_owned(), speed));
     ratios
 }
@@ -229,51 +237,4 @@ fn print_sizes(shaders: &[Shader]) {
         ratios.push(ours / theirs);
     }
     println!("{:58} {:6.2}", "geometric mean", geometric_mean(&ratios));
-}
-
-/// Whether a compilation pays for fresh pages depends on its size, so time is also measured with an
-/// allocator that keeps them. That cannot be undone, so this table comes last.
-fn print_scaling() {
-    let growth = || {
-        shapes::SHAPES
-            .iter()
-            .map(|&(name, shape)| TARGETS.map(|table| Growth::of(table, name, shape)))
-            .collect::<Vec<_>>()
-    };
-    let as_it_is = growth();
-    measure::keep_freed_memory();
-    let with_pages_kept = growth();
-
-    let columns = "ms, x time, x with pages kept, x heap";
-    println!("\n{:26} SPIR-V: {columns}    HLSL: {columns}", "From 500 to 5,000 units");
-    for (((name, _), plain), kept) in shapes::SHAPES.iter().zip(as_it_is).zip(with_pages_kept) {
-        print!("{name:26}");
-        for (Growth { seconds, time, heap }, kept) in plain.into_iter().zip(kept) {
-            print!(" {:10.2} {time:7.1} {:18.1} {heap:7.1} ", seconds * 1e3, kept.time);
-        }
-        println!();
-    }
-}
-
-const TARGETS: [Table; 2] = [Table::Spirv, Table::Hlsl];
-
-/// What the large shader of a shape takes, and how many times the small one's time and heap.
-struct Growth {
-    seconds: f64,
-    time: f64,
-    heap: f64,
-}
-
-impl Growth {
-    fn of(table: Table, name: &str, shape: shapes::Shape) -> Growth {
-        let sources = [shape(500), shape(5000)];
-        let [small, large] = sources.each_ref().map(|source| {
-            let [ours, _] = jobs(table, source).expect("these jobs need no preparation");
-            assert_eq!(ours().is_err(), name.contains("errors"), "{:?}", ours());
-            move || _ = ours()
-        });
-        let [before, after] = measure::seconds([&small, &large]);
-        let heap = measure::heap(&large).peak / measure::heap(&small).peak;
-        Growth { seconds: after, time: after / before, heap }
-    }
 }
