@@ -43,7 +43,8 @@ impl Output<Vec<u32>> {
         self.code.iter().flat_map(|word| word.to_le_bytes()).collect()
     }
 
-    /// The SPIR-V as assembly text.
+    /// The SPIR-V as assembly text. It needs the feature `spvasm`.
+    #[cfg(feature = "spvasm")]
     pub fn disassemble(&self) -> Result<String, crate::Error> {
         Ok(smalt_writers::spirv::disassemble(&self.code)?)
     }

@@ -1,7 +1,7 @@
 //! The capabilities that Smalt's SPIR-V may declare, and what each needs of Vulkan.
 
 #[cfg(feature = "spirv")]
-use {super::spirv::Version, rspirv::spirv::Capability};
+use {super::spirv::Version, ::spirv::Capability};
 
 /// A set of SPIR-V's capabilities. It is built from their names, and serialised as a list of them.
 ///

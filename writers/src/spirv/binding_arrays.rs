@@ -1,10 +1,10 @@
 //! Indexing binding arrays. A driver may take an index to be the same throughout a draw, unless all
 //! that comes from it is marked.
 
-use rspirv::spirv::{Capability, Decoration};
 use smalt_transforms::ResourceClass;
 use smalt_transforms::kit::{Root, binding_index};
 use smalt_transforms::sem::ExprId;
+use spirv::{Capability, Decoration};
 
 use super::function::FunctionWriter;
 use super::section::Id;

@@ -1,9 +1,9 @@
 //! Builtin functions on numbers.
 
-use rspirv::spirv::{Capability, GlslStd450Op as Glsl, Op, PackedVectorFormat, StorageClass};
 use smallvec::SmallVec;
 use smalt_transforms::kit::{Root, binding_index};
 use smalt_transforms::sem::{Builtin, BuiltinTraits, ExprId, ExprList, Scalar, TypeId};
+use spirv::{Capability, GlslStd450Op as Glsl, Op, PackedVectorFormat, StorageClass};
 
 use super::function::FunctionWriter;
 use super::operators::{Value, by_scalar};

@@ -1,7 +1,7 @@
 //! Declaring constants.
 
-use rspirv::spirv::Op;
 use smalt_transforms::sem::{ConstId, ConstValue, Literal, TypeId};
+use spirv::Op;
 
 use super::section::Id;
 use super::writer::{Words, Writer};

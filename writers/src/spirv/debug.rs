@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use rspirv::spirv::{Op, SourceLanguage};
 use smalt_lang::Locator;
 use smalt_lang::limits::NAME_BYTES;
 use smalt_transforms::sem::{Span, Symbol};
+use spirv::{Op, SourceLanguage};
 
 use super::section::{Id, LONGEST_INSTRUCTION};
 use super::writer::Writer;

@@ -1,7 +1,7 @@
 //! Functions, scopes, lines and locals, as a debugger needs them.
 
-use rspirv::spirv::Op;
 use smalt_transforms::sem::{BlockId, FunctionId, LocalId, LocalKind, Span, index_of};
+use spirv::Op;
 
 use super::debugger::{Debug, FLAG_IS_LOCAL, FLAG_IS_PUBLIC};
 use super::function::FunctionWriter;

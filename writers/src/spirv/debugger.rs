@@ -1,9 +1,9 @@
 //! `NonSemantic.Shader.DebugInfo.100`, with which RenderDoc steps through the WGSL and shows its
 //! variables. This file has the sources and the module-scope variables.
 
-use rspirv::spirv::{Op, SourceLanguage};
 use rustc_hash::FxHashMap;
 use smalt_transforms::sem::{Global, Span, Symbol, TypeId};
+use spirv::{Op, SourceLanguage};
 
 use super::debug::{cut, shortened};
 use super::section::Id;

@@ -1,14 +1,14 @@
 //! Entry points, whose parameters and results are `Input` and `Output` variables.
 
-use rspirv::spirv::{
-    BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, GlslStd450Op, Op, StorageClass,
-};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use smalt_transforms::kit::{CallGraph, outputs};
 use smalt_transforms::sem::{
     BuiltinValue, DepthMode, EarlyDepthTest, Function, FunctionId, Interpolation,
     InterpolationKind, Io, Literal, Sampling, Scalar, Span, Stage, Symbol, TypeId, index_of,
+};
+use spirv::{
+    BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, GlslStd450Op, Op, StorageClass,
 };
 
 use super::function::FunctionWriter;

@@ -1,11 +1,11 @@
 //! Values, pointers and memory access.
 
-use rspirv::spirv::{MemoryAccess, Op, Scope, SelectionControl};
 use smalt_transforms::kit::{Effects, Root};
 use smalt_transforms::sem::{
     AddressSpace, BinaryOp, ExprId, ExprKind, ExprList, FunctionId, Scalar, Swizzle, Type, TypeId,
     UnaryOp, View, index_of,
 };
+use spirv::{MemoryAccess, Op, Scope, SelectionControl};
 
 use super::function::FunctionWriter;
 use super::globals::is_wrapped;

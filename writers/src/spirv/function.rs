@@ -1,8 +1,8 @@
 //! The state of one function, and the instructions that everything in it is made of.
 
-use rspirv::spirv::{FunctionControl, GlslStd450Op, Op};
 use smalt_transforms::kit::UniformValues;
 use smalt_transforms::sem::{Function, FunctionId, Module, Span, TypeId, index_of};
+use spirv::{FunctionControl, GlslStd450Op, Op};
 
 use super::debug_scopes::Scopes;
 use super::entry_points::Interface;

@@ -1,9 +1,9 @@
 //! Declaring module-scope variables.
 
-use rspirv::spirv::{Capability, Decoration, Op};
 use smalt_transforms::sem::{
     Access, AddressSpace, Builtin, Global, GlobalId, Member, Module, TextureClass, Traits,
 };
+use spirv::{Capability, Decoration, Op};
 
 use super::section::Id;
 use super::types::{Layout, storage_class};

@@ -1,7 +1,7 @@
 //! Subgroup matrices, which SPIR-V calls cooperative.
 
-use rspirv::spirv::{Capability, CooperativeMatrixOperands, GlslStd450Op, Op, Scope};
 use smalt_transforms::sem::{Builtin, ExprId, MatrixElement, SubgroupMatrix, TypeId};
+use spirv::{Capability, CooperativeMatrixOperands, GlslStd450Op, Op, Scope};
 
 use super::function::FunctionWriter;
 use super::section::Id;

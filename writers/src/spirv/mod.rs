@@ -18,6 +18,7 @@ mod operators;
 mod precision;
 mod profile;
 mod ray_queries;
+#[cfg(feature = "spvasm")]
 mod reading;
 mod section;
 mod specialization;
@@ -28,6 +29,7 @@ mod types;
 mod wrapping;
 mod writer;
 
+#[cfg(feature = "spvasm")]
 pub use reading::{disassemble, parse};
 use smalt_transforms::lowering::lower;
 use smalt_transforms::sem::Span;

@@ -1,12 +1,12 @@
 //! wgpu's and Dawn's extensions: what they ask of the module as a whole, and their smaller functions.
 
-use rspirv::spirv::{Capability, Op, Scope, StorageClass};
 use smalt_transforms::kit::{inputs, outputs};
 use smalt_transforms::sem::{
     Builtin, BuiltinTraits, ExprId, Function, InterpolationKind, Io, Module, NativeFeature, Scalar,
     Stage, Symbol, TextureArgs, TypeId,
 };
 use smalt_transforms::{Diagnostic, Result};
+use spirv::{Capability, Op, Scope, StorageClass};
 
 use super::function::FunctionWriter;
 use super::section::Id;

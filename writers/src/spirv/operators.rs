@@ -1,7 +1,7 @@
 //! Operators and conversions.
 
-use rspirv::spirv::Op;
 use smalt_transforms::sem::{BinaryOp, Scalar, TypeId, UnaryOp};
+use spirv::Op;
 
 use super::function::FunctionWriter;
 use super::section::Id;

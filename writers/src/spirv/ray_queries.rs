@@ -1,7 +1,7 @@
 //! Ray queries.
 
-use rspirv::spirv::{Capability, Op, SelectionControl};
 use smalt_transforms::sem::{Builtin, ExprId, Scalar, TypeId};
+use spirv::{Capability, Op, SelectionControl};
 
 use super::function::FunctionWriter;
 use super::section::Id;

@@ -1,6 +1,6 @@
 //! Instructions as words.
 
-use rspirv::spirv::Op;
+use spirv::Op;
 
 /// The result of an instruction. Zero is no id.
 pub(super) type Id = u32;

@@ -1,7 +1,7 @@
 //! Overrides as specialization constants.
 
-use rspirv::spirv::{Decoration, Op};
 use smalt_transforms::sem::{GlobalId, Literal};
+use spirv::{Decoration, Op};
 
 use super::constants::words_of;
 use super::writer::Writer;

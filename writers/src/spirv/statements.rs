@@ -1,10 +1,10 @@
 //! Statements and structured control flow.
 
-use rspirv::spirv::{Capability, LoopControl, Op, SelectionControl, StorageClass};
 use smalt_transforms::sem::{
     AddressSpace, BinaryOp, BlockId, CaseList, ExprId, ExprKind, LocalId, Loop, Selector, Span,
     Stmt, Traits, index_of,
 };
+use spirv::{Capability, LoopControl, Op, SelectionControl, StorageClass};
 
 use super::function::FunctionWriter;
 use super::operators::Value;

@@ -1,7 +1,7 @@
 //! Builtin functions that involve other invocations: atomics, barriers, subgroups and quads.
 
-use rspirv::spirv::{Capability, GroupOperation, MemorySemantics, Op, Scope};
 use smalt_transforms::sem::{AddressSpace, Builtin, Scalar, Type, TypeId};
+use spirv::{Capability, GroupOperation, MemorySemantics, Op, Scope};
 
 use super::builtins::Argument;
 use super::function::FunctionWriter;

@@ -1,10 +1,10 @@
 //! Texture functions.
 
-use rspirv::spirv::{Capability, Decoration, ImageOperands, Op};
 use smalt_transforms::sem::{
     Access, Builtin, Literal, Scalar, Swizzle, TexelFormat, Texture, TextureArgs, TextureClass,
     TypeId,
 };
+use spirv::{Capability, Decoration, ImageOperands, Op};
 
 use super::builtins::Argument;
 use super::function::FunctionWriter;

@@ -1,10 +1,10 @@
 //! Declaring types.
 
-use rspirv::spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 use smalt_transforms::sem::{
     Access, AddressSpace, Count, Dimension, Member, Scalar, Struct, TexelFormat, Texture,
     TextureClass, Type, TypeId,
 };
+use spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 
 use super::StorageImageFormat;
 use super::section::Id;

@@ -1,8 +1,8 @@
 //! Signed arithmetic, computed as unsigned. SPIR-V says that it wraps either way, but Intel's and
 //! NVIDIA's drivers assume that signed values do not overflow (<https://crbug.com/426999765>).
 
-use rspirv::spirv::Op;
 use smalt_transforms::sem::{BinaryOp, ExprId, ExprKind, Literal, Scalar, TypeId, UnaryOp};
+use spirv::Op;
 
 use super::function::FunctionWriter;
 use super::operators::Value;

@@ -1,6 +1,5 @@
 //! The state of one SPIR-V module, and putting its sections together.
 
-use rspirv::spirv::{self, AddressingModel, Capability, Decoration, MemoryModel, Op};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smalt_transforms::lowering::Lowered;
@@ -8,6 +7,7 @@ use smalt_transforms::sem::{
     Function, FunctionId, GlobalId, Local, LocalKind, Module, Span, index_of,
 };
 use smalt_transforms::{DeferredOverride, Diagnostic, Result, Workarounds};
+use spirv::{AddressingModel, Capability, Decoration, MAGIC_NUMBER, MemoryModel, Op};
 
 use super::Options;
 use super::debug::Lines;
@@ -213,7 +213,7 @@ impl<'a> Writer<'a> {
             return Err(Diagnostic::error(Span::NONE, message));
         }
         let version = 1 << 16 | (self.device.version as u32) << 8;
-        let header = [spirv::MAGIC_NUMBER, version, 0, self.next_id, 0];
+        let header = [MAGIC_NUMBER, version, 0, self.next_id, 0];
         let parts: SmallVec<[&[u32]; 8]> =
             [&header[..]].into_iter().chain(sections.map(Section::words)).collect();
         // The functions are most of the module, so the rest joins them in their vector.
