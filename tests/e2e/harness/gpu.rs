@@ -55,7 +55,8 @@ impl Gpu {
         if !has_it {
             assert_ne!(adapter.device_type, wgpu::DeviceType::Cpu, "it lacks {what}");
             let test = std::thread::current().name().unwrap_or_default().to_owned();
-            writeln!(std::io::stderr(), "NOT RUN: {test}: {} lacks {what}", adapter.name).unwrap();
+            writeln!(std::io::stderr(), "NOT RUN: {test}: {} lacks {what}", adapter.name)
+                .expect("it prints");
         }
         has_it
     }
