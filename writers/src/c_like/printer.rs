@@ -1,9 +1,12 @@
 //! The printer's state, and declarations at module scope.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 use smalt_lang::Locator;
 use smalt_lang::limits::NAME_BYTES;
 use smalt_transforms::Result;
+use smalt_transforms::kit::CallEffects;
 use smalt_transforms::sem::{
     ConstId, Function, FunctionId, GlobalId, LocalId, Module, Span, Stmt, Symbol, TypeId, index_of,
 };
@@ -42,6 +45,8 @@ pub(crate) struct Printer<'m, D> {
     pub local_names: Vec<Option<Symbol>>,
     /// How many loops and statements that jump have been written.
     pub(super) jumps: usize,
+    /// Worked out for the first pointer parameter.
+    calls: OnceCell<CallEffects>,
     /// The source's files and lines, for `#line`.
     debug_info: Option<Locator<'m>>,
 }
@@ -69,6 +74,7 @@ impl<'m, D: Dialect<'m>> Printer<'m, D> {
             function_names: vec![None; module.functions.bound()],
             local_names: Vec::new(),
             jumps: 0,
+            calls: OnceCell::new(),
             debug_info: (request.options.debug_info)
                 .then(|| Locator::new(source.name, source.text, source.map)),
         }
@@ -188,6 +194,28 @@ impl<'m, D: Dialect<'m>> Printer<'m, D> {
         let name = self.namer.local(function.locals[local].name);
         self.local_names[index_of(local)] = Some(name);
         D::local_declarator(self, function, local, name);
+    }
+
+    /// Writes what follows a function's result type and opens its body, in a language that copies
+    /// a pointer's memory in and out.
+    pub fn signature_with_inout(&mut self, id: FunctionId) {
+        let function = &self.module.functions[id];
+        self.out.push(" ");
+        self.name(self.function_names[index_of(id)]);
+        self.out.push("(");
+        for (position, param) in function.params.iter().enumerate() {
+            self.out.separate(position);
+            // `inout` copies back, which would undo a write by another name. WGSL forbids another
+            // name for what a function writes through a pointer, but not for what it only passes.
+            let calls = || self.calls.get_or_init(|| CallEffects::new(self.module));
+            if function.locals[param.local].ty.is_pointer() && calls().writes_through(id, position)
+            {
+                self.out.push("inout ");
+            }
+            self.declare_local(function, param.local);
+        }
+        self.out.push(") ");
+        self.out.open();
     }
 
     /// Adds what `write` prints to the preamble, after whatever that itself adds.

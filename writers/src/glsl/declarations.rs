@@ -1,8 +1,7 @@
-//! Module-scope variables, and the signatures of functions.
+//! Module-scope variables.
 
-use smalt_transforms::kit::CallEffects;
 use smalt_transforms::sem::{
-    Access, AddressSpace, FunctionId, GlobalId, Stage, Symbol, TextureClass, Type, index_of,
+    Access, AddressSpace, GlobalId, Stage, Symbol, TextureClass, Type, index_of,
 };
 
 use super::Feature;
@@ -117,27 +116,6 @@ impl Printer<'_> {
             (_, false) => write!(self.out, "layout({first}) "),
             (_, true) => write!(self.out, "layout({first}, binding = {index}) "),
         }
-    }
-
-    /// Writes a function's signature and opens its body.
-    pub(super) fn function_signature(&mut self, id: FunctionId) {
-        let function = &self.module.functions[id];
-        self.ty(function.result);
-        self.out.push(" ");
-        self.name(self.function_names[index_of(id)]);
-        self.out.push("(");
-        for (position, param) in function.params.iter().enumerate() {
-            self.out.separate(position);
-            // `inout` copies back, which would undo a write by another name to what is only read.
-            let calls = || self.dialect.calls.get_or_init(|| CallEffects::new(self.module));
-            if function.locals[param.local].ty.is_pointer() && calls().writes_through(id, position)
-            {
-                self.out.push("inout ");
-            }
-            self.declare_local(function, param.local);
-        }
-        self.out.push(") ");
-        self.out.open();
     }
 }
 

@@ -1,9 +1,6 @@
 //! Where GLSL departs from C.
 
-use std::cell::OnceCell;
-
 use rustc_hash::{FxHashMap, FxHashSet};
-use smalt_transforms::kit::CallEffects;
 use smalt_transforms::sem::{
     BinaryOp, Builtin, ConstId, EntryPoint, ExprId, Exprs, Function, FunctionId, GlobalId, Literal,
     Module, Stage, Stmt, StmtId, Symbol, TypeId, UnaryOp, index_of,
@@ -37,8 +34,6 @@ pub(super) struct GlslDialect<'m> {
     loop_initializer: Option<StmtId>,
     /// The function that compares with a layer of a depth array, for each texel offset.
     pub offset_comparisons: FxHashMap<ConstId, Symbol>,
-    /// Which pointers are written through. It is worked out for the first that is declared.
-    pub calls: OnceCell<CallEffects>,
 }
 
 impl<'m> GlslDialect<'m> {
@@ -59,7 +54,6 @@ impl<'m> GlslDialect<'m> {
             zero_constants: FxHashMap::default(),
             loop_initializer: None,
             offset_comparisons: FxHashMap::default(),
-            calls: OnceCell::new(),
         }
     }
 
@@ -99,12 +93,13 @@ impl<'m> Dialect<'m> for GlslDialect<'m> {
     }
 
     fn function_start(printer: &mut Printer<'m>, id: FunctionId) {
-        printer.function_signature(id);
+        printer.ty(printer.module.functions[id].result);
+        printer.signature_with_inout(id);
     }
 
     /// The entry point is an ordinary function, which `main` calls.
     fn entry_point_start(printer: &mut Printer<'m>, id: FunctionId, _: EntryPoint) {
-        printer.function_signature(id);
+        Self::function_start(printer, id);
     }
 
     fn literal(printer: &mut Printer<'m>, literal: Literal) {

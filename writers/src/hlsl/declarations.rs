@@ -1,6 +1,6 @@
-//! Module-scope variables, and the signatures of functions.
+//! Module-scope variables, and what is known on entering a function.
 
-use smalt_transforms::kit::{CallEffects, UniformValues};
+use smalt_transforms::kit::UniformValues;
 use smalt_transforms::sem::{AddressSpace, BindingPoint, FunctionId, Global, GlobalId, index_of};
 
 use super::dialect::Printer;
@@ -61,27 +61,5 @@ impl Printer<'_> {
         if self.module.may_be_native {
             self.dialect.uniform_values = Some(UniformValues::new(&self.module.functions[id]));
         }
-    }
-
-    /// Writes a function's signature and opens its body.
-    pub(super) fn function_signature(&mut self, id: FunctionId) {
-        let function = &self.module.functions[id];
-        self.result_type(function.result);
-        self.out.push(" ");
-        self.name(self.function_names[index_of(id)]);
-        self.out.push("(");
-        for (position, param) in function.params.iter().enumerate() {
-            self.out.separate(position);
-            // `inout` copies back, which would undo a write by another name. WGSL forbids another
-            // name for what a function writes through a pointer, but not for what it only passes.
-            let calls = || self.dialect.calls.get_or_init(|| CallEffects::new(self.module));
-            if function.locals[param.local].ty.is_pointer() && calls().writes_through(id, position)
-            {
-                self.out.push("inout ");
-            }
-            self.declare_local(function, param.local);
-        }
-        self.out.push(") ");
-        self.out.open();
     }
 }

@@ -1,10 +1,8 @@
 //! Where HLSL departs from C.
 
-use std::cell::OnceCell;
-
 use rustc_hash::FxHashMap;
 use smalt_transforms::BindingMove;
-use smalt_transforms::kit::{CallEffects, UniformValues, inputs, outputs};
+use smalt_transforms::kit::{UniformValues, inputs, outputs};
 use smalt_transforms::sem::{
     AddressSpace, BinaryOp, Builtin, BuiltinTraits, BuiltinValue, ConstId, DepthMode, EntryPoint,
     ExprId, Exprs, Function, FunctionId, GlobalId, Literal, Member, Module, Span, Stage, Stmt,
@@ -50,8 +48,6 @@ pub(super) struct HlslDialect<'m> {
     pub loads_other_formats: bool,
     /// The `n` of the least shader model 6.n that has the intrinsics and attributes in use.
     pub least_minor_model: u8,
-    /// Which pointers are written through. It is worked out for the first that is declared.
-    pub calls: OnceCell<CallEffects>,
     /// The declarations of structs in constant buffers, by whether more data follows.
     pub padded_structs: FxHashMap<(TypeId, bool), Symbol>,
 }
@@ -97,7 +93,6 @@ impl<'m> HlslDialect<'m> {
             uses_waves: false,
             loads_other_formats: false,
             least_minor_model: 0,
-            calls: OnceCell::new(),
             padded_structs: FxHashMap::default(),
         }
     }
@@ -148,7 +143,8 @@ impl<'m> Dialect<'m> for HlslDialect<'m> {
 
     fn function_start(printer: &mut Printer<'m>, id: FunctionId) {
         printer.enter_function(id);
-        printer.function_signature(id);
+        printer.result_type(printer.module.functions[id].result);
+        printer.signature_with_inout(id);
     }
 
     fn entry_point_start(printer: &mut Printer<'m>, id: FunctionId, entry_point: EntryPoint) {

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use super::group_stores::enclose;
+use super::enclose::enclose;
 use crate::kit::{ByteOffset, Editor, Root};
 use crate::sem::{
     AddressSpace, BuiltinTraits, ExprId, ExprKind, Function, GlobalId, Module, Stmt, StmtId, Uses,

@@ -1,5 +1,6 @@
+use super::enclose::enclose;
 use crate::kit::Editor;
-use crate::sem::{AddressSpace, Function, Module, Stmt, StmtId};
+use crate::sem::{AddressSpace, Function, Module};
 use crate::{Contract, Result, Transform};
 
 /// Puts the parts of a long run of stores to buffers into loops of one turn. FXC's time grows faster
@@ -43,17 +44,4 @@ impl Transform for GroupStores {
             Ok(())
         })
     }
-}
-
-/// Moves neighbouring statements into a loop of one turn.
-pub(super) fn enclose(editor: &mut Editor, stores: &[StmtId]) {
-    // The loop is built apart, so that it has no place in the source. That keeps it rolled.
-    let apart = editor.function.stmts.add_block();
-    editor.move_to_end(apart);
-    editor.for_range(0u32, 1, 1, |_, _| {});
-    let stmts = &mut editor.function.stmts;
-    let once = stmts.first(apart).expect("the loop is there");
-    let Stmt::Loop(parts) = stmts[once] else { unreachable!("it is a loop") };
-    stmts.relocate(once, stmts.block_of(stores[0]), Some(stores[0]));
-    stores.iter().for_each(|&store| stmts.relocate(store, parts.body, None));
 }

@@ -1,6 +1,7 @@
 //! Ways around what FXC refuses or gets wrong.
 
 mod copy_arrays_by_loop;
+mod enclose;
 mod expand_bool_updates;
 mod fence_overwrites;
 mod flatten_else_chains;
