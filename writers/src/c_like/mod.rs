@@ -17,4 +17,6 @@ pub(crate) use dialect::Dialect;
 pub(crate) use expr::Form;
 pub(crate) use helpers::Spelling;
 pub(crate) use printer::Printer;
-pub(crate) use word_set::{WordSet, has_double_underscore, is_identifier, word_set};
+#[cfg(any(feature = "glsl", feature = "msl"))]
+pub(crate) use word_set::has_double_underscore;
+pub(crate) use word_set::{WordSet, is_identifier, word_set};
