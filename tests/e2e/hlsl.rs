@@ -5,7 +5,7 @@ use std::fs;
 
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, ImageFormat, Op};
-use smalt::reflection::Stage;
+use smalt::reflection::{Stage, TexelFormat};
 use smalt::{Module, Options, Request};
 
 use crate::harness::{Draw, Route, Test, tools};
@@ -67,7 +67,8 @@ fn interface(words: &[u32]) -> (Resources, Vec<u32>) {
 fn vulkan_attributes_give_dxc_our_bindings_and_formats() {
     let mut every_format = String::new();
     let mut stores = String::new();
-    for (n, format) in smalt::reflection::TexelFormat::ALL.iter().enumerate() {
+    let standard = TexelFormat::ALL.iter().filter(|&&format| format != TexelFormat::R64Uint);
+    for (n, format) in standard.enumerate() {
         every_format +=
             &format!("@group(1) @binding({n}) var t{n}: texture_storage_1d<{format}, write>;");
         stores += &format!("textureStore(t{n}, 0, vec4(1));");

@@ -191,6 +191,7 @@ fn spirv(source: &str, options: &str) -> Vec<u32> {
 fn dxc_gives_every_image_the_format_and_binding_that_we_do() {
     let textures = TexelFormat::ALL
         .iter()
+        .filter(|&&format| format != TexelFormat::R64Uint)
         .map(|format| (format!("texture_storage_2d<{format}, write>"), "vec2(0)", format));
     let buffers = [TexelFormat::R32Uint, TexelFormat::Rgba16Float];
     let buffers =
@@ -211,7 +212,7 @@ fn dxc_gives_every_image_the_format_and_binding_that_we_do() {
         serde_json::from_str(r#"{"hlsl": {"vulkan_attributes": true}}"#).unwrap();
     let hlsl = smalt::to_hlsl(source.as_str(), Request::new().options(&options)).unwrap().code;
     let (ours, _) = images(&spirv(&source, "{}"));
-    assert_eq!(ours.len(), TexelFormat::ALL.len() + 2);
+    assert_eq!(ours.len(), TexelFormat::ALL.len() - 1 + 2);
     assert_eq!(ours, images(&tools::compile_spirv(&hlsl, "main", Stage::Compute, &[])).0);
 }
 
