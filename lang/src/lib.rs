@@ -15,6 +15,7 @@ mod parse;
 mod recovery;
 mod render;
 mod scanner;
+mod short_cuts;
 mod source_map;
 mod span;
 mod syntax_error;

@@ -50,47 +50,52 @@ struct Table {
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
-    ends: Ends,
+    head: Head,
     /// Where the name is in `text`.
     place: Span,
 }
 
 impl Entry {
     #[inline(always)]
-    fn has(&self, ends: Ends, length: usize) -> bool {
-        self.ends == ends && (self.place.end - self.place.start) as usize == length
+    fn has(&self, head: Head, length: usize) -> bool {
+        self.head == head && (self.place.end - self.place.start) as usize == length
     }
 }
 
-/// The first and last bytes of a name. With its length they spell out a short name, so most names
-/// are hashed and compared as two numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Ends(u64, u64);
+/// The first bytes of a name, and then zeros. With its length that spells out a short name, so most
+/// names are hashed and compared as two numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Head(u64, u64);
 
-impl Ends {
-    /// The longest name that they spell out.
+impl Head {
+    /// The longest name that it spells out.
     const SHORT: usize = 16;
 
+    /// Two loads that may overlap are quicker than a copy of any length.
     #[inline(always)]
-    fn of(name: &str) -> Ends {
-        let bytes = name.as_bytes();
-        if let (Some(&first), Some(&last)) = (bytes.first_chunk::<8>(), bytes.last_chunk()) {
-            Ends(u64::from_le_bytes(first), u64::from_le_bytes(last))
-        } else if let (Some(&first), Some(&last)) = (bytes.first_chunk::<4>(), bytes.last_chunk()) {
-            Ends(u32::from_le_bytes(first).into(), u32::from_le_bytes(last).into())
-        } else if let (Some(&first), Some(&last)) = (bytes.first(), bytes.last()) {
-            Ends(u16::from_le_bytes([first, bytes[bytes.len() / 2]]).into(), last.into())
+    fn of(name: &str) -> Head {
+        let bytes = &name.as_bytes()[..name.len().min(Head::SHORT)];
+        let length = bytes.len();
+        if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+            let rest = u64::from_le_bytes(last).unbounded_shr(8 * (16 - length as u32));
+            Head(u64::from_le_bytes(first), rest)
+        } else if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+            let [first, last] = [first, last].map(|half| u64::from(u32::from_le_bytes(half)));
+            Head(first | last << (8 * (length - 4)), 0)
+        } else if length > 0 {
+            let placed = |at: usize| u64::from(bytes[at]) << (8 * at);
+            Head(placed(0) | placed(length / 2) | placed(length - 1), 0)
         } else {
-            Ends(0, 0)
+            Head(0, 0)
         }
     }
 
     #[inline]
     fn hash(self, name: &str) -> u64 {
-        if name.len() > Ends::SHORT {
+        if name.len() > Head::SHORT {
             FxBuildHasher.hash_one(name)
         } else {
-            FxBuildHasher.hash_one((self.0, self.1))
+            FxBuildHasher.hash_one(self)
         }
     }
 }
@@ -109,16 +114,23 @@ impl Names {
 
     /// The symbol for `name`, which is added if it is new.
     pub fn intern(&mut self, name: &str) -> Symbol {
-        self.get(name).unwrap_or_else(|| self.own.insert(name))
+        self.get(name).unwrap_or_else(|| self.own.insert(name, Head::of(name)))
     }
 
-    /// As [`intern`](Self::intern), for the scanner's loop.
+    /// As [`intern`](Self::intern), for the scanner's loop: it takes no branch on the length. The
+    /// name is the first `length` of `bytes`, and not all of them. `text` gives it if it is new.
     #[inline(always)]
-    pub(crate) fn intern_inline(&mut self, name: &str) -> Symbol {
-        let known = if name.len() <= Ends::SHORT { self.own.find_short(name) } else { None };
-        known.unwrap_or_else(|| match self.shared.is_none() && name.len() <= Ends::SHORT {
-            true => self.own.insert(name),
-            false => self.intern(name),
+    pub(crate) fn intern_start_of<'s>(
+        &mut self,
+        bytes: &[u8; Head::SHORT],
+        length: usize,
+        text: impl FnOnce() -> &'s str,
+    ) -> Symbol {
+        let name = u128::from_le_bytes(*bytes) & !(u128::MAX << (8 * length));
+        let head = Head(name as u64, (name >> 64) as u64);
+        self.own.find_short(head, length).unwrap_or_else(|| match self.shared {
+            None => self.own.insert(text(), head),
+            Some(_) => self.intern(text()),
         })
     }
 
@@ -131,8 +143,25 @@ impl Names {
     /// A new symbol with the text `name`, which differs from every other, and which
     /// [`get`](Self::get) never gives. Two modules can then each have a declaration of one name.
     pub fn add_distinct(&mut self, name: &str) -> Symbol {
-        let position = self.own.add(name);
+        let position = self.own.add(name, Head::of(name));
         self.own.symbol(position)
+    }
+
+    /// A name's length, and a text that starts with it. That lets a printer copy a fixed length.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn length_and_text(&self, symbol: Symbol) -> (usize, &str) {
+        let table = self.table_of(symbol);
+        let Span { start, end } = table.entries[symbol.index() - table.first].place;
+        ((end - start) as usize, &table.text[start as usize..])
+    }
+
+    #[inline(always)]
+    fn table_of(&self, symbol: Symbol) -> &Table {
+        match &self.shared {
+            Some(shared) if symbol.index() < self.own.first => shared,
+            _ => &self.own,
+        }
     }
 
     /// How many distinct names there are.
@@ -172,42 +201,42 @@ impl Table {
     }
 
     fn find(&self, name: &str) -> Option<Symbol> {
-        if name.len() <= Ends::SHORT {
-            return self.find_short(name);
+        if name.len() <= Head::SHORT {
+            return self.find_short(Head::of(name), name.len());
         }
         let is_name = |&position: &u32| self.text_at(position as usize) == name;
-        self.lookup.find(Ends::of(name).hash(name), is_name).map(|&position| self.symbol(position))
+        self.lookup.find(Head::of(name).hash(name), is_name).map(|&position| self.symbol(position))
     }
 
     #[inline(always)]
-    fn find_short(&self, name: &str) -> Option<Symbol> {
-        let ends = Ends::of(name);
-        let is_name = |&position: &u32| self.entries[position as usize].has(ends, name.len());
-        self.lookup.find(ends.hash(name), is_name).map(|&position| self.symbol(position))
+    fn find_short(&self, head: Head, length: usize) -> Option<Symbol> {
+        let is_name = |&position: &u32| self.entries[position as usize].has(head, length);
+        self.lookup
+            .find(FxBuildHasher.hash_one(head), is_name)
+            .map(|&position| self.symbol(position))
     }
 
     /// Stores a name where no search finds it, and gives its position.
     #[inline]
-    fn add(&mut self, name: &str) -> u32 {
+    fn add(&mut self, name: &str, head: Head) -> u32 {
         let start = self.text.len() as u32;
         self.text.push_str(name);
         let place = Span::new(start, self.text.len() as u32);
-        self.entries.push(Entry { ends: Ends::of(name), place });
+        self.entries.push(Entry { head, place });
         self.entries.len() as u32 - 1
     }
 
     #[inline(never)]
-    fn insert(&mut self, name: &str) -> Symbol {
+    fn insert(&mut self, name: &str, head: Head) -> Symbol {
         if self.entries.capacity() == 0 {
             self.make_room();
         }
-        let position = self.add(name);
+        let position = self.add(name, head);
         let hash_at = |&position: &u32| {
-            let Entry { ends, place } = self.entries[position as usize];
-            ends.hash(&self.text[place.range()])
+            let Entry { head, place } = self.entries[position as usize];
+            head.hash(&self.text[place.range()])
         };
-        let hash = self.entries[position as usize].ends.hash(name);
-        self.lookup.insert_unique(hash, position, hash_at);
+        self.lookup.insert_unique(head.hash(name), position, hash_at);
         self.symbol(position)
     }
 
@@ -223,10 +252,8 @@ impl Index<Symbol> for Names {
 
     #[inline]
     fn index(&self, symbol: Symbol) -> &str {
-        match &self.shared {
-            Some(shared) if symbol.index() < self.own.first => shared.text_at(symbol.index()),
-            _ => self.own.text_at(symbol.index() - self.own.first),
-        }
+        let table = self.table_of(symbol);
+        table.text_at(symbol.index() - table.first)
     }
 }
 
@@ -240,8 +267,8 @@ mod tests {
         let old = ["old", "an_old_name_that_is_long"].map(|name| names.intern(name));
         names.share();
         let mut copy = names.clone();
-        let (new, other) = (names.intern("new"), copy.intern_inline("other"));
-        assert_eq!(["old", "an_old_name_that_is_long"].map(|name| copy.intern_inline(name)), old);
+        let (new, other) = (names.intern("new"), copy.intern("other"));
+        assert_eq!(["old", "an_old_name_that_is_long"].map(|name| copy.intern(name)), old);
         assert_eq!([&names[old[0]], &names[new], &copy[other]], ["old", "new", "other"]);
         assert_eq!((names.get("other"), copy.get("new"), copy.len()), (None, None, 3));
     }
@@ -249,7 +276,7 @@ mod tests {
     #[test]
     fn names_that_differ_in_one_byte_or_in_length_stay_apart() {
         let mut texts = Vec::new();
-        for length in 0..=2 * Ends::SHORT {
+        for length in 0..=2 * Head::SHORT {
             texts.push("a".repeat(length));
             texts.extend((0..length).map(|at| "a".repeat(at) + "b" + &"a".repeat(length - at - 1)));
         }
@@ -258,6 +285,11 @@ mod tests {
         assert_eq!(names.len(), texts.len());
         for (text, symbol) in texts.iter().zip(symbols) {
             assert_eq!((names.get(text), &names[symbol]), (Some(symbol), text.as_str()));
+            if text.len() < Head::SHORT {
+                let longer = format!("{text:z<16}");
+                let start = longer.as_bytes().first_chunk().unwrap();
+                assert_eq!(names.intern_start_of(start, text.len(), || unreachable!()), symbol);
+            }
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The tokens that the parser reads: the lexer's, with words interned and template lists found.
 
-use logos::{Lexer, Logos};
+use logos::Logos;
 use smallvec::SmallVec;
 
+use crate::short_cuts::{Window, token_of};
 use crate::token::Token;
 use crate::{Diagnostic, Names, Span, Symbol, identifier, limits};
 
@@ -44,8 +45,14 @@ pub(crate) fn tokenize(source: &str, start: usize, mut names: Names) -> Tokens {
     words.resize(names.len(), Token::Word);
     let list = Vec::with_capacity((bytes / 3).min(limits::TOKENS));
     let tokens = Tokens { list, names, bad_names: Vec::new() };
-    let mut scanner = Scanner { lexer: Token::lexer(source), words, tokens };
-    scanner.lexer.bump(start);
+    let mut scanner = Scanner {
+        source,
+        start,
+        end: start,
+        window: Window::new(source.as_bytes(), start),
+        words,
+        tokens,
+    };
     while let Some(token) = scanner.read() {
         if scanner.is_candidate(token) {
             scanner.discover_templates();
@@ -55,7 +62,11 @@ pub(crate) fn tokenize(source: &str, start: usize, mut names: Names) -> Tokens {
 }
 
 struct Scanner<'s> {
-    lexer: Lexer<'s, Token>,
+    source: &'s str,
+    /// The place of the token that was read last.
+    start: usize,
+    end: usize,
+    window: Window,
     /// The token of each word, by its symbol. One that only earlier files have is still a `Word`.
     words: Vec<Token>,
     tokens: Tokens,
@@ -67,23 +78,56 @@ struct Candidate {
     depth: u32,
 }
 
-impl Scanner<'_> {
+impl<'s> Scanner<'s> {
     /// Adds the next token to the list.
     #[inline(always)]
     fn read(&mut self) -> Option<Token> {
-        let (token, symbol) = loop {
-            match self.lexer.next()? {
-                Ok(Token::Word) => {
-                    let symbol = self.tokens.names.intern_inline(self.lexer.slice());
-                    break (self.word(symbol), Some(symbol));
-                }
-                Ok(Token::Trivia) => {}
-                token => break (token.unwrap_or(Token::Invalid), None),
-            }
-        };
+        let (token, symbol) = self.take_short_cut().or_else(|| self.lex())?;
         let Span { start, end } = self.span();
         self.tokens.list.push(Spanned { start, token, end, symbol });
         Some(token)
+    }
+
+    /// Skips blanks, and reads the next token if it is a short word or plain punctuation.
+    #[inline(always)]
+    fn take_short_cut(&mut self) -> Option<(Token, Option<Symbol>)> {
+        let bytes = self.source.as_bytes();
+        if !self.window.serves(self.end) {
+            self.window.move_to(bytes, self.end);
+        }
+        self.start = self.end + self.window.blanks_at(self.end);
+        let ahead = bytes[self.start..].first_chunk()?;
+        match token_of(ahead[0], ahead[1]) {
+            Token::Word => {
+                let length = self.window.letters_at(self.start)?;
+                if !ahead.get(length)?.is_ascii() {
+                    return None;
+                }
+                self.end = self.start + length;
+                let text = || &self.source[self.start..self.end];
+                let symbol = self.tokens.names.intern_start_of(ahead, length, text);
+                Some((self.word(symbol), Some(symbol)))
+            }
+            Token::Invalid => None,
+            token => {
+                self.end = self.start + 1;
+                Some((token, None))
+            }
+        }
+    }
+
+    /// Reads any token, from where the short cut has stopped.
+    #[inline(never)]
+    fn lex(&mut self) -> Option<(Token, Option<Symbol>)> {
+        let mut lexer = Token::lexer(self.source);
+        lexer.bump(self.start);
+        let token = lexer.find(|&token| token != Ok(Token::Trivia))?.unwrap_or(Token::Invalid);
+        (self.start, self.end) = (lexer.span().start, lexer.span().end);
+        if token != Token::Word {
+            return Some((token, None));
+        }
+        let symbol = self.tokens.names.intern(lexer.slice());
+        Some((self.word(symbol), Some(symbol)))
     }
 
     #[inline(always)]
@@ -101,7 +145,7 @@ impl Scanner<'_> {
 
     #[inline(never)]
     fn new_word(&mut self, symbol: Symbol) -> Token {
-        let text = self.lexer.slice();
+        let text = self.slice();
         // wgpu has attributes named by reserved words. They stay unknown, so that a later use as
         // a name is still reported.
         if matches!(text, "coherent" | "volatile")
@@ -113,7 +157,7 @@ impl Scanner<'_> {
         if self.tokens.bad_names.len() <= limits::MESSAGES
             && let Some(message) = identifier::name_error(text)
         {
-            let is_called = self.lexer.remainder().starts_with('(');
+            let is_called = self.source[self.end..].starts_with('(');
             let help = (text == "mod" && is_called).then_some(
                 "WGSL takes remainders with `%`; for GLSL's sign, write `x - y * floor(x / y)`",
             );
@@ -131,15 +175,19 @@ impl Scanner<'_> {
 
     #[inline]
     fn span(&self) -> Span {
-        let span = self.lexer.span();
-        Span::new(span.start as u32, span.end as u32)
+        Span::new(self.start as u32, self.end as u32)
+    }
+
+    #[inline]
+    fn slice(&self) -> &'s str {
+        &self.source[self.start..self.end]
     }
 
     /// Whether `token`, which was read last, is a `<` that follows a name.
     #[inline]
     fn is_candidate(&self, token: Token) -> bool {
         token == Token::Operator
-            && self.lexer.slice() == "<"
+            && self.slice() == "<"
             && matches!(
                 self.tokens.list[..],
                 [.., Spanned { token: Token::Name | Token::Var, .. }, _]
@@ -162,7 +210,7 @@ impl Scanner<'_> {
                     pending.push(Candidate { position: self.tokens.list.len() - 1, depth });
                 }
                 Token::Operator | Token::CompoundAssign
-                    if innermost.depth == depth && self.lexer.slice().starts_with('>') =>
+                    if innermost.depth == depth && self.slice().starts_with('>') =>
                 {
                     self.close_template(innermost.position);
                     pending.pop();
@@ -172,7 +220,7 @@ impl Scanner<'_> {
                     pending.truncate(pending.partition_point(|open| open.depth < depth));
                     depth = depth.saturating_sub(1);
                 }
-                Token::Operator if matches!(self.lexer.slice(), "&&" | "||") => {
+                Token::Operator if matches!(self.slice(), "&&" | "||") => {
                     pending.truncate(pending.partition_point(|open| open.depth < depth));
                 }
                 Token::CompoundAssign
@@ -188,7 +236,7 @@ impl Scanner<'_> {
     /// Takes the first `>` of the last token to close the list that starts at `opener`, and leaves
     /// the rest of that token to be lexed again.
     fn close_template(&mut self, opener: usize) {
-        let Span { start, end } = self.span();
+        let start = self.span().start;
         let list = &mut self.tokens.list;
         let closer = list.len() - 1;
         match list[opener..] {
@@ -205,10 +253,7 @@ impl Scanner<'_> {
                     Spanned { start, token: Token::CloseTemplate, end: start + 1, symbol: None };
             }
         }
-        if end > start + 1 {
-            self.lexer = Token::lexer(self.lexer.source());
-            self.lexer.bump(start as usize + 1);
-        }
+        self.end = self.start + 1;
     }
 }
 
@@ -252,6 +297,25 @@ mod tests {
         let texts = tokens.iter().map(|spanned| &source[spanned.span().range()]);
         assert_eq!(texts.collect::<Vec<_>>(), ["fné", "é1", "a", "c", "d"]);
         assert!(tokens.iter().all(|spanned| spanned.token == Token::Name));
+    }
+
+    #[test]
+    fn a_token_is_the_same_wherever_it_lies_in_a_window() {
+        let line =
+            "fifteen_letters.sixteen_letters_+aé\u{200E}b 1u.x .5 a<b>=c->d::e /= /*/ */ -- é;";
+        let alone: Vec<_> = Token::lexer(line).spanned().map(|(_, range)| &line[range]).collect();
+        let expected = alone.concat().replace(['\u{200E}'], "").replace("/*/ */", "");
+        let first = tokenize(line, 0, Names::default()).list;
+        for blanks in 0..130 {
+            let source = format!("{}{line}{}", " ".repeat(blanks), " ".repeat(blanks));
+            let tokens = tokenize(&source, 0, Names::default()).list;
+            let texts = tokens.iter().map(|spanned| &source[spanned.span().range()]);
+            assert_eq!(texts.collect::<String>(), expected);
+            let kinds = |list: &[Spanned]| -> Vec<_> {
+                list.iter().map(|spanned| (spanned.token, spanned.symbol)).collect()
+            };
+            assert_eq!(kinds(&tokens), kinds(&first));
+        }
     }
 
     #[test]
