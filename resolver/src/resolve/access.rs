@@ -24,7 +24,7 @@ impl Resolver<'_> {
             let swizzle = self.swizzle(store, name, span)?;
             // Only the target of an assignment refers to several components at once.
             if swizzle.components().len() > 1 {
-                *base = self.load(*base)?;
+                *base = self.load(base)?;
             }
             return self.pick(base, swizzle, span);
         }

@@ -40,7 +40,7 @@ impl Resolver<'_> {
             let value = value.unwrap_or_else(|| self.literal(Literal::AbstractInt(1), span));
             return self.plain_atomic_write(reference, Some(op), value);
         }
-        let mut current = self.load(reference)?;
+        let mut current = self.load(&reference)?;
         let ty = current.ty;
         let mut value = match (value, ty.scalar()) {
             (Some(value), _) => value,
@@ -72,9 +72,11 @@ impl Resolver<'_> {
 
     /// Resolves a reference that is about to be written.
     pub(super) fn writable(&mut self, id: ast::ExprId) -> Fallible<Operand> {
-        let Target { base, swizzle } = self.target(id)?;
-        let span = self.ast[id].span;
-        let reference = swizzle.map_or(Ok(base), |swizzle| self.pick(&base, swizzle, span))?;
+        let ast::Expr { kind, span } = self.ast[id];
+        let reference = match kind {
+            ast::ExprKind::Member { .. } | ast::ExprKind::Index { .. } => self.part_to_write(id),
+            _ => self.expr(id),
+        }?;
         let view = reference.ty.view().filter(|_| reference.ty.is_reference());
         let is_writable = view.is_some_and(|view| {
             view.access.can_write() && self.module.types.has(view.store, Traits::CONSTRUCTIBLE)
@@ -85,6 +87,11 @@ impl Resolver<'_> {
         let node = self.node(reference);
         self.record_access(node, Access::Write, span);
         Ok(reference)
+    }
+
+    fn part_to_write(&mut self, id: ast::ExprId) -> Fallible<Operand> {
+        let Target { base, swizzle } = self.target(id)?;
+        swizzle.map_or(Ok(base), |swizzle| self.pick(&base, swizzle, self.ast[id].span))
     }
 
     fn target(&mut self, id: ast::ExprId) -> Fallible<Target> {

@@ -8,6 +8,9 @@ use super::unknown_name::Wanted;
 use super::{Fallible, Meaning, Reported, Resolver};
 use crate::sem::*;
 
+/// A level of the source may bring a load, a dereference or a conversion with it.
+const SHALLOW_DEPTH: u32 = Exprs::SHALLOW_LEVELS as u32 / 2 - 4;
+
 impl Resolver<'_> {
     /// Resolves an expression, which may be a reference.
     #[inline]
@@ -71,8 +74,11 @@ impl Resolver<'_> {
         span: Span,
         resolve: impl FnOnce(&mut Self) -> Fallible<T>,
     ) -> Fallible<T> {
-        if self.expression_depth >= limits::EXPRESSION_DEPTH {
-            return Err(self.too_deep(span));
+        if self.expression_depth >= SHALLOW_DEPTH {
+            self.body.has_deep_expression = true;
+            if self.expression_depth >= limits::EXPRESSION_DEPTH {
+                return Err(self.too_deep(span));
+            }
         }
         self.expression_depth += 1;
         let result = resolve(self);
@@ -103,8 +109,10 @@ impl Resolver<'_> {
 
     #[inline(never)]
     fn loaded(&mut self, id: ast::ExprId) -> Fallible<Operand> {
-        let operand = self.expr(id)?;
-        self.load(operand)
+        match &self.expr(id) {
+            Ok(operand) => self.load(operand),
+            Err(reported) => Err(*reported),
+        }
     }
 
     pub(super) fn concrete_value(&mut self, id: ast::ExprId) -> Fallible<Operand> {
@@ -126,14 +134,16 @@ impl Resolver<'_> {
 
     /// WGSL's load rule: a reference becomes the value that it refers to. Every `Load` node is
     /// made here, so this is also the one place that records a read for alias analysis.
+    ///
+    /// It borrows the operand, because a copy would wait for the stores that have just made it.
     #[inline(always)]
-    pub(super) fn load(&mut self, operand: Operand) -> Fallible<Operand> {
+    pub(super) fn load(&mut self, operand: &Operand) -> Fallible<Operand> {
         let (Form::Node(reference), true) = (operand.form, operand.ty.is_reference()) else {
-            return Ok(operand);
+            return Ok(*operand);
         };
         let ty = operand.ty.unwrap_ref();
         if ty.scalar().is_none() && !self.is_loadable(ty) {
-            return self.load_unloadable(operand);
+            return self.load_unloadable(*operand);
         }
         self.record_access(reference, Access::Read, operand.span);
         Ok(self.emit(ExprKind::Load(reference), ty, Phase::Runtime, operand.span))

@@ -152,6 +152,7 @@ impl Resolver<'_> {
             has_pointer_params,
             has_unknown_result: source.result.is_some() && function.result == TypeId::VOID,
             has_gaps: false,
+            has_deep_expression: false,
             locals: take(&mut function.locals),
             depth: 0,
             jumps: Jumps::default(),
@@ -180,6 +181,9 @@ impl Resolver<'_> {
         }
 
         self.facts.end_function();
+        if !self.body.has_deep_expression {
+            self.exprs.note_shallow();
+        }
         let Body { stmts, locals, .. } = take(&mut self.body);
         let function = &mut self.module.functions[id];
         (function.stmts, function.locals) = (stmts, locals);

@@ -137,6 +137,7 @@ struct Body {
     has_unknown_result: bool,
     /// Whether a syntax error has taken a statement, which may have been a `return` or a `break`.
     has_gaps: bool,
+    has_deep_expression: bool,
     depth: u32,
     jumps: control_flow::Jumps,
 }

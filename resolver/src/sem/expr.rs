@@ -123,9 +123,10 @@ pub struct Swizzle {
 
 impl Swizzle {
     /// A swizzle of one to four components.
+    #[inline]
     pub fn new(picks: &[u8]) -> Swizzle {
-        let mut components = [0; 4];
-        components[..picks.len()].copy_from_slice(picks);
+        assert!(picks.len() <= 4, "a swizzle has at most four components");
+        let components = std::array::from_fn(|index| picks.get(index).copied().unwrap_or(0));
         Swizzle { size: picks.len() as u8, components }
     }
 

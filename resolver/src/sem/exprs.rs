@@ -27,6 +27,9 @@ pub struct Exprs {
     implied_uses: Uses,
     builtins: [u64; Builtin::ALL.len().div_ceil(64)],
     builtin_traits: BuiltinTraits,
+    /// How many nodes there were when the resolver found every tree shallow. A replacement makes
+    /// it zero.
+    shallow_nodes: usize,
 }
 
 /// What is kept beside a node.
@@ -38,6 +41,10 @@ struct SideData {
 }
 
 impl Exprs {
+    /// The most levels in a tree that [is shallow](Self::are_shallow).
+    #[doc(hidden)]
+    pub const SHALLOW_LEVELS: usize = 40;
+
     pub(crate) fn with_capacity(nodes: usize, list_items: usize) -> Exprs {
         Exprs {
             nodes: Arena::with_capacity(nodes),
@@ -64,6 +71,7 @@ impl Exprs {
         self.uses |= of_parent;
         self.unnoted_uses |= uses - old_uses;
         self.implied_uses |= of_parent;
+        self.shallow_nodes = 0;
         self.nodes[id] = expr;
     }
 
@@ -195,6 +203,16 @@ impl Exprs {
     /// One more than the highest [`index_of`] an id, to size side tables with.
     pub fn bound(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// Whether no tree is deep. Only `true` is a promise, and any edit ends it.
+    #[doc(hidden)]
+    pub fn are_shallow(&self) -> bool {
+        self.shallow_nodes == self.nodes.len()
+    }
+
+    pub(crate) fn note_shallow(&mut self) {
+        self.shallow_nodes = self.nodes.len();
     }
 
     /// Takes away the places of the nodes from the `first` on.

@@ -147,6 +147,15 @@ impl Editor<'_> {
         found
     }
 
+    /// As [`find`](Self::find), but in no order, and with nodes that the body no longer reaches.
+    /// It is quickest where edits have spread `Uses`, and suits a rewrite of nothing but the node.
+    pub(crate) fn find_anywhere(
+        &self,
+        mut wanted: impl FnMut(&Self, ExprId) -> bool,
+    ) -> Vec<ExprId> {
+        self.function.exprs.ids().filter(|&id| wanted(self, id)).collect()
+    }
+
     /// The calls of functions of the module.
     pub(crate) fn calls(&self) -> Vec<ExprId> {
         self.find_using(Uses::CALL, |editor, id| matches!(editor[id].kind, ExprKind::Call { .. }))

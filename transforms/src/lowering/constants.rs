@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Lacks, Profile};
 use crate::kit::Root;
 use crate::sem::{
-    AddressSpace, BindingPoint, Builtin, ExprKind, GlobalId, Module, Traits, Uses, index_of,
+    AddressSpace, BindingPoint, Builtin, ExprKind, GlobalId, Module, Traits, index_of,
 };
 use crate::{
     Diagnostic, DynamicBuffer, HostValue, LoadImmediatesWhole, PackImmediates, Pipeline,
@@ -175,14 +175,15 @@ fn measured_buffers(module: &Module) -> BTreeSet<BindingPoint> {
     for function in
         module.functions.values().filter(|function| function.may_call(Builtin::ArrayLength))
     {
-        function.walk_exprs_using(Uses::POINTER, |_, expr| {
+        // This is quicker than a walk. At worst a dead node asks for a size that nothing reads.
+        for (_, expr) in function.exprs.iter() {
             if let ExprKind::Builtin { builtin: Builtin::ArrayLength, args } = expr.kind
                 && let Some(Root::Global(buffer)) =
                     Root::of(&function.exprs, function.exprs[args][0])
             {
-                measured.extend(module.globals[buffer].binding);
+                measured.extend(module.globals.get(buffer).and_then(|global| global.binding));
             }
-        });
+        }
     }
     measured
 }

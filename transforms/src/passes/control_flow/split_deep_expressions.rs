@@ -14,7 +14,7 @@ use crate::{Contract, Result, Transform};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SplitDeepExpressions;
 
-const DEEPEST: usize = 40;
+const DEEPEST: usize = Exprs::SHALLOW_LEVELS;
 
 impl Transform for SplitDeepExpressions {
     type Output = ();
@@ -49,7 +49,7 @@ impl Transform for SplitDeepExpressions {
 /// One pass over the arena, which is much quicker than walking the trees. The resolver puts operands
 /// first, and an operand that an edit has put later counts as deep.
 fn may_be_deep(exprs: &Exprs, depths: &mut Vec<u8>) -> bool {
-    if exprs.bound() <= DEEPEST {
+    if exprs.are_shallow() || exprs.bound() <= DEEPEST {
         return false;
     }
     depths.clear();

@@ -1,5 +1,5 @@
 use crate::kit::Editor;
-use crate::sem::{AddressSpace, ExprId, ExprKind, Function, Module, Uses};
+use crate::sem::{AddressSpace, ExprId, ExprKind, Function, Global, Module, Uses};
 use crate::{Contract, Result, SpecializePointerParameters, Transform};
 
 /// Loads a matrix or vector of immediate data before it gets a dynamic index. Vulkan's drivers take
@@ -27,10 +27,13 @@ impl Transform for LoadImmediatesWhole {
     }
 
     fn apply(&self, module: &mut Module) -> Result {
-        if !module.globals.values().any(|global| global.space == AddressSpace::Immediate) {
+        if immediates(module).next().is_none() {
             return Ok(());
         }
         SpecializePointerParameters::default().apply(module)?;
+        if immediates(module).all(|global| global.ty.is_scalar()) {
+            return Ok(());
+        }
         let may_index = |_: &Module, function: &Function| {
             function.uses().contains(Uses::DYNAMIC_INDEX | Uses::GLOBAL)
         };
@@ -48,6 +51,10 @@ impl Transform for LoadImmediatesWhole {
             Ok(())
         })
     }
+}
+
+fn immediates(module: &Module) -> impl Iterator<Item = &Global> {
+    module.globals.values().filter(|global| global.space == AddressSpace::Immediate)
 }
 
 /// The value behind a reference that has a dynamic index, with the load inside that index.

@@ -2,7 +2,7 @@ use rustc_hash::FxHashMap;
 
 use crate::kit::{Editor, Root};
 use crate::sem::{
-    AddressSpace, BinaryOp, BindingPoint, Builtin, ExprId, Global, GlobalId, Module, TypeId, Uses,
+    AddressSpace, BinaryOp, BindingPoint, Builtin, ExprId, Global, GlobalId, Module, TypeId,
 };
 use crate::{Contract, Guarantees, HostValue, Meaning, Result, Transform};
 
@@ -122,23 +122,23 @@ fn copy_at_entry(module: &mut Module, value: GlobalId) -> Result<GlobalId> {
 
 /// `sizes` has the variable that holds the size of each buffer.
 fn replace_lengths(module: &mut Module, sizes: &FxHashMap<GlobalId, GlobalId>) -> Result {
-    let measured = |editor: &Editor, call: ExprId| {
-        editor.called_builtin(call).filter(|&builtin| builtin == Builtin::ArrayLength)?;
-        match Root::of(&editor.function.exprs, editor.operands(call)[0])? {
-            Root::Global(buffer) => sizes
-                .get(&buffer)
-                .copied()
-                .zip(editor.module.types.runtime_array(editor.module.globals[buffer].ty)),
-            Root::Local(_) => None,
-        }
+    let measured = |editor: &Editor, call: ExprId| match Root::of(
+        &editor.function.exprs,
+        editor.operands(call)[0],
+    )? {
+        Root::Global(buffer) => sizes
+            .get(&buffer)
+            .copied()
+            .zip(editor.module.types.runtime_array(editor.module.globals[buffer].ty)),
+        Root::Local(_) => None,
     };
     Editor::edit_each(
         module,
         |_, function| function.may_call(Builtin::ArrayLength),
         |editor| {
-            for call in
-                editor.find_using(Uses::POINTER, |editor, id| measured(editor, id).is_some())
-            {
+            let is_length =
+                |editor: &Editor, id| editor.called_builtin(id) == Some(Builtin::ArrayLength);
+            for call in editor.find_anywhere(is_length) {
                 let Some((size, (start, element))) = measured(editor, call) else { continue };
                 let mut bytes = editor.value(size);
                 if start > 0 {

@@ -152,6 +152,7 @@ pub(super) type Homes = FxHashMap<GlobalId, Home>;
 pub(super) fn rewrite(module: &mut Module, homes: &Homes) -> Result {
     let may_store = homes.keys().any(|&id| module.globals[id].access.can_write());
     let are_uniform = homes.keys().all(|&id| module.globals[id].space == AddressSpace::Uniform);
+    let are_scalars = homes.keys().all(|&id| module.globals[id].ty.is_scalar());
     let uses = if are_uniform { Uses::UNIFORM } else { Uses::GLOBAL };
     let names_one = |_: &Module, function: &Function| {
         function.uses().intersects(uses)
@@ -192,7 +193,10 @@ pub(super) fn rewrite(module: &mut Module, homes: &Homes) -> Result {
         stores.iter().for_each(|&stmt| editor.expand_update(stmt));
 
         // New accesses have the same roots as old ones, so the old ones are all found first.
-        let mut reads = editor.find_using(uses, is_read);
+        let mut reads = match are_scalars {
+            true => editor.find_anywhere(is_read),
+            false => editor.find_using(uses, is_read),
+        };
         // A load that works with its offset more than once needs a statement to keep it in.
         let mut statements = FxHashMap::default();
         if reads.iter().any(|&id| repeats_offset(editor, id)) {
