@@ -76,6 +76,11 @@ impl Namer {
         }
     }
 
+    #[inline]
+    pub(crate) fn names(&self) -> &Names {
+        &self.names
+    }
+
     /// A hint that the module does not have.
     pub(crate) fn hint(&mut self, text: &str) -> Symbol {
         let symbol = self.names.intern(text);
@@ -166,7 +171,7 @@ impl Namer {
 
     /// The hint, cut if it is very long, and respelt in ASCII if the target cannot have it.
     fn legal(&mut self, mut hint: Symbol) -> Symbol {
-        if self.names[hint].len() > NAME_BYTES {
+        if self.names.length_and_text(hint).0 > NAME_BYTES {
             // Half leaves room for a suffix, so that printing the output again cuts nothing.
             let text = &self.names[hint];
             let start = text[..text.floor_char_boundary(NAME_BYTES / 2)].to_owned();

@@ -41,11 +41,31 @@ impl Text {
 
     #[inline]
     pub(crate) fn push(&mut self, text: &str) {
-        if text.len() <= self.buffer.capacity() - self.buffer.len() {
+        if text.len() <= self.room() {
             self.buffer.push_str(text);
         } else {
             self.push_with_growth(text);
         }
+    }
+
+    /// Appends the first `length` bytes of `text`. To copy a fixed length and drop the rest takes
+    /// no call, and no branch that is hard to guess.
+    #[inline]
+    pub(crate) fn push_start(&mut self, length: usize, text: &str) {
+        const BLOCK: usize = 32;
+        let end = self.buffer.len() + length;
+        match text.get(..BLOCK) {
+            Some(block) if length <= BLOCK && BLOCK <= self.room() => {
+                self.buffer.push_str(block);
+                self.buffer.truncate(end);
+            }
+            _ => self.push(&text[..length]),
+        }
+    }
+
+    #[inline]
+    fn room(&self) -> usize {
+        self.buffer.capacity() - self.buffer.len()
     }
 
     #[cold]
@@ -89,8 +109,10 @@ impl Text {
     /// Starts an indented line.
     #[inline]
     pub(crate) fn line(&mut self) {
-        self.push("\n");
-        for _ in 0..self.depth {
+        const BREAK_AND_BLANKS: &str = "\n                                ";
+        let first_levels = self.depth.min(BREAK_AND_BLANKS.len() / INDENT.len());
+        self.push_start(1 + first_levels * INDENT.len(), BREAK_AND_BLANKS);
+        for _ in first_levels..self.depth {
             self.push(INDENT);
         }
     }

@@ -169,7 +169,9 @@ impl<'m, D: Dialect<'m>> Printer<'m, D> {
 
     #[inline(never)]
     fn write_name(&mut self, name: Option<Symbol>) {
-        self.out.push(&self.namer[name.expect("the declaration comes before its use")]);
+        let name = name.expect("the declaration comes before its use");
+        let (length, text) = self.namer.names().length_and_text(name);
+        self.out.push_start(length, text);
     }
 
     /// Writes the name of a module-scope variable, which then gets a declaration.

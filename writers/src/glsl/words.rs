@@ -41,7 +41,7 @@ fn is_texture_type(word: &str) -> bool {
         let shape = (word.strip_prefix(b"sampler"))
             .or_else(|| word.strip_prefix(b"image"))
             .or_else(|| word.strip_prefix(b"texture"));
-        shape.is_some_and(|shape| SHAPES.0(shape.strip_suffix(b"Shadow").unwrap_or(shape)))
+        shape.is_some_and(|shape| SHAPES.contains(shape.strip_suffix(b"Shadow").unwrap_or(shape)))
     };
     has_kind_and_shape(word) || matches!(word, [b'i' | b'u', rest @ ..] if has_kind_and_shape(rest))
 }
