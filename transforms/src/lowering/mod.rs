@@ -41,6 +41,7 @@ pub fn lower(pipeline: &mut Pipeline, profile: &Profile) -> Result<Lowered> {
     // One guard covers a whole store, if it comes before the store is split.
     run_if(pipeline, profile.lacks(Lacks::HELPER_INVOCATIONS), &EmulateDiscard)?;
     run_if(pipeline, profile.lacks(Lacks::RECONVERGENCE), &MergeReturns)?;
+    run_if(pipeline, profile.lacks(Lacks::GENERAL_SWITCHES), &SwitchAsIf)?;
     run_if(pipeline, profile.lacks(Lacks::RETURNS_FROM_LOOPS), &ReturnOutsideLoops)?;
     let lowered = lay_out_memory(pipeline, profile, host)?;
     // These come last, since every other step makes expressions and statements.

@@ -107,7 +107,7 @@ bitflags! {
         const DYNAMIC_STORES = 1 << 49;
         /// A compiler that copies a large array in good time: `copy_arrays_by_loop`.
         const QUICK_ARRAY_COPIES = 1 << 50;
-        /// `continue` in a `switch`, and a `switch` with one body: `simplify_switches`.
+        /// A `switch` that works: `switch_as_if`, and `simplify_switches` for those that it leaves.
         const GENERAL_SWITCHES = 1 << 51;
         /// `&=` and `|=` on `bool`s: `expand_bool_updates`.
         const BOOL_UPDATES = 1 << 52;

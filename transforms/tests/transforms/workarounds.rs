@@ -25,7 +25,10 @@ fn matrices_are_passed_by_pointer() {
 fn a_switch_becomes_ifs() {
     check!(
         SwitchAsIf,
-        "fn f(n: i32) -> i32 { switch n { case 1, 9000 { return 1; } default { break; } } return 2; }"
+        "fn f(n: i32) -> i32 { switch n { case 1, 9000 { return 1; } default { break; } } return 2; }
+        fn g(n: u32) -> u32 { switch n { case 0 { break; } case 1, default { return 1; } case 2 { return 2; } } return 3; }
+        fn h(n: u32) -> u32 { switch n { case 0 { return 1; } default { return 2; } } }
+        fn early(n: u32, done: bool) { switch n { case 0 { if done { break; } _ = h(n); } default { _ = g(n); } } }"
     );
 }
 

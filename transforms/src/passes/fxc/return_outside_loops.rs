@@ -4,7 +4,8 @@ use crate::sem::{BlockId, Function, Module, Stmt, Stmts, Uses};
 use crate::{Contract, Result, Transform};
 
 /// Does as [`MergeReturns`](crate::MergeReturns) to each called function that returns from a loop
-/// within a loop. FXC may go on to run what follows those loops.
+/// within a loop. FXC may go on to run what follows those loops. A `switch` counts as a loop,
+/// since [`SimplifySwitches`](crate::SimplifySwitches) may make it one.
 ///
 /// ```wgsl
 /// fn find() { loop { loop { return; } } note(); }
@@ -35,7 +36,7 @@ impl Transform for ReturnOutsideLoops {
     fn apply(&self, module: &mut Module) -> Result {
         let is_at_risk = |_: &Module, function: &Function| {
             function.entry_point.is_none()
-                && function.uses().contains(Uses::LOOP)
+                && function.uses().intersects(Uses::LOOP | Uses::SWITCH)
                 && returns_from_depth(&function.stmts, function.body, 0)
         };
         Editor::edit_each(module, is_at_risk, |editor| {
@@ -49,7 +50,8 @@ impl Transform for ReturnOutsideLoops {
 fn returns_from_depth(stmts: &Stmts, block: BlockId, loops: usize) -> bool {
     stmts.iter(block).any(|id| {
         let mut found = loops >= 2 && matches!(stmts[id], Stmt::Return(_));
-        let inner_loops = loops + usize::from(matches!(stmts[id], Stmt::Loop(_)));
+        let is_loop = matches!(stmts[id], Stmt::Loop(_) | Stmt::Switch { .. });
+        let inner_loops = loops + usize::from(is_loop);
         stmts.for_each_block(id, |inner| found |= returns_from_depth(stmts, inner, inner_loops));
         found
     })

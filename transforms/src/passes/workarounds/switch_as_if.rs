@@ -1,20 +1,23 @@
 use crate::kit::Editor;
 use crate::sem::{
-    BinaryOp, ConstId, ExprId, Function, LocalId, Module, Selector, Stmt, StmtId, Uses,
+    BinaryOp, BlockId, Case, ConstId, ExprId, Function, LocalId, Module, Selector, Stmt, StmtId,
+    Stmts, UnaryOp, Uses,
 };
 use crate::{Contract, Result, Transform};
 
 /// Picks the case of a `switch` by a row of `if`s. Imagination GPUs get a `switch` wrong if its cases
-/// span a large range (<https://crbug.com/443906252>).
+/// span a large range (<https://crbug.com/443906252>). FXC loses a store to workgroup memory that is
+/// not in the first case or the default, and may take the wrong case for a selector that it knows.
 ///
 /// ```wgsl
 /// switch n { case 1, 9000 { a(); } default { b(); } }
 /// // becomes
 /// let selector = n;
-/// switch 0 { default { if (selector == 1) | (selector == 9000) { a(); break; } { b(); } } }
+/// if (selector == 1) | (selector == 9000) { a(); }
+/// if !((selector == 1) | (selector == 9000)) { b(); }
 /// ```
 ///
-/// The `switch` that is left has no cases, and gives `break` something to leave.
+/// If a case has a `break` before its end, the row is in a `switch 0`, for that to leave.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SwitchAsIf;
 
@@ -37,6 +40,8 @@ impl Transform for SwitchAsIf {
                 _ => false,
             });
             switches.into_iter().for_each(|switch| rewrite(editor, switch));
+            // It no longer shows that one of the cases runs.
+            editor.end_with_return();
             Ok(())
         })
     }
@@ -48,29 +53,62 @@ fn rewrite(editor: &mut Editor, switch: StmtId) {
     let value = editor.declare_let("selector", selector);
     let row = editor.function.stmts.add_block();
     editor.in_block(row, |editor| {
-        let mut default = None;
-        for position in 0..editor.function.stmts[cases].len() {
-            let case = editor.function.stmts[cases][position];
-            let constant = |selector: &Selector| match *selector {
-                Selector::Value(constant) => Some(constant),
-                Selector::Default => None,
-            };
-            let constants: Option<Vec<_>> =
-                editor.function.stmts.selectors(case).iter().map(constant).collect();
-            let Some(constants) = constants else {
-                default = Some(case.body);
-                continue;
-            };
-            let condition = is_among(editor, value, &constants);
-            let reject = editor.function.stmts.add_block();
-            editor.emit(Stmt::If { condition, accept: case.body, reject });
-            editor.in_block(case.body, |editor| editor.emit(Stmt::Break));
+        let (mut default, mut named) = (None, Vec::new());
+        for case in editor.function.stmts[cases].to_vec() {
+            match constants_of(&editor.function.stmts, case) {
+                Some(constants) => {
+                    emit_case(editor, case, |editor| is_among(editor, value, &constants));
+                    named.extend(constants);
+                }
+                None => default = Some(case),
+            }
         }
-        default.map(|body| editor.emit(Stmt::Block(body)))
+        emit_case(editor, default.expect("a switch has a default"), |editor| {
+            let is_named = is_among(editor, value, &named);
+            editor.unary(UnaryOp::Not, is_named)
+        });
     });
-    let cases = editor.function.stmts.add_cases([(&[Selector::Default][..], row)]);
-    let selector = editor.expr(0);
-    editor.function.stmts.replace(switch, Stmt::Switch { selector, cases });
+    let replacement = if has_break(&editor.function.stmts, row) {
+        let cases = editor.function.stmts.add_cases([(&[Selector::Default][..], row)]);
+        Stmt::Switch { selector: editor.expr(0), cases }
+    } else {
+        Stmt::Block(row)
+    };
+    editor.function.stmts.replace(switch, replacement);
+}
+
+/// What selects a case, unless it is the default.
+fn constants_of(stmts: &Stmts, case: Case) -> Option<Vec<ConstId>> {
+    let constant = |selector: &Selector| match *selector {
+        Selector::Value(constant) => Some(constant),
+        Selector::Default => None,
+    };
+    stmts.selectors(case).iter().map(constant).collect()
+}
+
+fn emit_case(editor: &mut Editor, case: Case, condition: impl FnOnce(&mut Editor) -> ExprId) {
+    let stmts = &mut editor.function.stmts;
+    if let Some(last) = stmts.last(case.body).filter(|&last| stmts[last] == Stmt::Break) {
+        stmts.remove(last);
+    }
+    if !stmts.is_empty(case.body) {
+        let reject = stmts.add_block();
+        let condition = condition(editor);
+        editor.emit(Stmt::If { condition, accept: case.body, reject });
+    }
+}
+
+/// Whether a `break` leaves the block.
+fn has_break(stmts: &Stmts, block: BlockId) -> bool {
+    stmts.iter(block).any(|id| match stmts[id] {
+        Stmt::Break => true,
+        Stmt::Loop(_) | Stmt::Switch { .. } => false,
+        _ => {
+            let mut found = false;
+            stmts.for_each_block(id, |inner| found |= has_break(stmts, inner));
+            found
+        }
+    })
 }
 
 /// The tree is balanced, because a case can have thousands of selectors.
