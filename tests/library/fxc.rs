@@ -106,6 +106,38 @@ fn only_a_store_over_an_earlier_one_is_fenced() {
 }
 
 #[test]
+fn a_store_next_to_one_that_was_read_back_is_fenced() {
+    let fences = |body| {
+        let source = format!(
+            "@group(0) @binding(0) var<storage, read_write> out: array<u32, 8>;
+            fn peek() -> u32 {{ return out[1]; }}
+            @compute @workgroup_size(1) fn main() {{ {body} }}"
+        );
+        hlsl_of(&source, FXC).matches("[loop]").count()
+    };
+    assert_eq!(fences("out[1] = 14; let seen = out[1]; out[0] = 0; out[5] = seen;"), 1);
+    assert_eq!(fences("out[1] = 14; let seen = out[out[7]]; out[2] = 0; out[5] = seen;"), 1);
+    assert_eq!(fences("out[1] = 14; let seen = peek(); out[0] = 0; out[5] = seen;"), 1);
+    assert_eq!(fences("out[1] = 14; let seen = out[3]; out[0] = 0; out[5] = seen;"), 0);
+    assert_eq!(fences("let seen = peek(); out[1] = 14; out[0] = 0; out[5] = seen;"), 0);
+}
+
+#[test]
+fn no_switch_is_left() {
+    let source = "var<workgroup> found: u32;
+        @group(0) @binding(0) var<storage, read_write> out: u32;
+        @compute @workgroup_size(1) fn main() {
+            switch out { case 0 {} case 1 { found = 7; } default {} }
+            switch out { case 2, 3 { if found > 0 { break; } found = 1; } default { found = 2; } }
+            out = found;
+        }";
+    let text = hlsl_of(source, FXC);
+    lacks!(text, "switch");
+    has!(text, "if (selector == 1u) {");
+    assert_eq!(text.matches("while (false)").count(), 1);
+}
+
+#[test]
 fn a_call_leaves_the_arguments_of_one_that_takes_an_array() {
     let source = "fn fold(items: array<u32, 2>, start: u32) -> u32 { return items[0] + start; }
         fn twice(n: u32) -> u32 { return 2 * n; }
@@ -120,5 +152,9 @@ fn a_function_does_not_return_from_nested_loops() {
         hlsl_of(&source, FXC).contains("has_returned")
     };
     assert!(has_flag("while n > 0 { while n > 1 { return; } }"));
+    assert!(has_flag(
+        "loop { if n > 1 { continue; } if n > 0 { return; } continuing { break if n > 2; } }"
+    ));
+    assert!(has_flag("while n > 0 { switch n { default { return; } } }"));
     assert!(!has_flag("while n > 0 { while n > 1 {} return; }"));
 }

@@ -1,11 +1,11 @@
 use crate::kit::Editor;
 use crate::passes::control_flow::merge_returns;
-use crate::sem::{BlockId, Function, Module, Stmt, Stmts, Uses};
+use crate::sem::{BlockId, Function, Module, Stmt, Uses};
 use crate::{Contract, Result, Transform};
 
 /// Does as [`MergeReturns`](crate::MergeReturns) to each called function that returns from a loop
-/// within a loop. FXC may go on to run what follows those loops. A `switch` counts as a loop,
-/// since [`SimplifySwitches`](crate::SimplifySwitches) may make it one.
+/// within a loop. FXC may go on to run what follows those loops. What later becomes a loop of one
+/// turn counts too: a `switch`, and the body before a `continuing`.
 ///
 /// ```wgsl
 /// fn find() { loop { loop { return; } } note(); }
@@ -37,7 +37,7 @@ impl Transform for ReturnOutsideLoops {
         let is_at_risk = |_: &Module, function: &Function| {
             function.entry_point.is_none()
                 && function.uses().intersects(Uses::LOOP | Uses::SWITCH)
-                && returns_from_depth(&function.stmts, function.body, 0)
+                && returns_from_depth(function, function.body, 0)
         };
         Editor::edit_each(module, is_at_risk, |editor| {
             merge_returns(editor);
@@ -47,12 +47,24 @@ impl Transform for ReturnOutsideLoops {
 }
 
 /// Whether a block that is inside so many `loops` has a `return` that is inside two.
-fn returns_from_depth(stmts: &Stmts, block: BlockId, loops: usize) -> bool {
+fn returns_from_depth(function: &Function, block: BlockId, loops: usize) -> bool {
+    let stmts = &function.stmts;
     stmts.iter(block).any(|id| {
         let mut found = loops >= 2 && matches!(stmts[id], Stmt::Return(_));
-        let is_loop = matches!(stmts[id], Stmt::Loop(_) | Stmt::Switch { .. });
-        let inner_loops = loops + usize::from(is_loop);
-        stmts.for_each_block(id, |inner| found |= returns_from_depth(stmts, inner, inner_loops));
+        let inner_loops = loops + loops_for(function, stmts[id]);
+        stmts.for_each_block(id, |inner| found |= returns_from_depth(function, inner, inner_loops));
         found
     })
+}
+
+/// How many loops FXC may see around what is inside a statement.
+fn loops_for(function: &Function, stmt: Stmt) -> usize {
+    match stmt {
+        Stmt::Loop(parts) => {
+            let has_step = !function.stmts.is_empty(parts.continuing) || parts.break_if.is_some();
+            1 + usize::from(has_step && function.uses().contains(Uses::CONTINUE))
+        }
+        Stmt::Switch { .. } => 1,
+        _ => 0,
+    }
 }
