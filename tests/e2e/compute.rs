@@ -188,3 +188,32 @@ fn continuing_may_update_a_matrix_among_other_things() {
         output[0] = i32(m[1][1]);";
     check("", body, &[3], &[8]);
 }
+
+#[test]
+#[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
+fn a_swizzle_can_be_indexed() {
+    let body = "
+        let v = vec3(input[1], input[2], input[3]);
+        output[0] = v.zyx[0];
+        output[1] = v.yz[input[0]];";
+    check("", body, &[1, 10, 20, 30], &[30, 30]);
+}
+
+#[test]
+#[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
+fn a_continue_leaves_nested_switches() {
+    let body = "
+        var sum = 0;
+        for (var n = 0; n < 3; n++) {
+            switch input[0] {
+                case 0 {
+                    switch n { case 0, 2 { sum += 1; continue; } default {} }
+                    sum += 10;
+                }
+                default {}
+            }
+            sum += 100;
+        }
+        output[0] = sum;";
+    check("", body, &[0], &[112]);
+}

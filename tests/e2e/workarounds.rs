@@ -133,9 +133,10 @@ fn an_averaged_gather_stands_for_a_cube_array_comparison() {
 #[test]
 #[ignore = "needs Vulkan and DXC; run scripts/test"]
 fn a_long_run_of_stores_keeps_its_order_for_fxc() {
-    let stores: String = (1..100).map(|n| format!("sums[{n}] = sums[{}] + {n};", n - 1)).collect();
+    let stores: String =
+        (1..100).map(|n| format!("sums[{n}].x = sums[{}].x + {n};", n - 1)).collect();
     let source = format!(
-        "@group(0) @binding(0) var<storage, read_write> sums: array<u32, 100>;
+        "@group(0) @binding(0) var<storage, read_write> sums: array<vec2u, 100>;
         @compute @workgroup_size(1) fn main() {{ {stores} }}"
     );
     let [.., for_fxc] = option_sets();
@@ -143,6 +144,6 @@ fn a_long_run_of_stores_keeps_its_order_for_fxc() {
     let hlsl = smalt::to_hlsl(&source, smalt::Request::new().options(&options)).unwrap().code;
     assert_eq!(hlsl.text.matches("[loop]").count(), 4);
     let test =
-        Test::new(source).options(&for_fxc).routes(&[Route::Hlsl]).buffer(0, 0, &[0u32; 100]);
-    test.dispatch([1, 1, 1], |out| assert_eq!(out.buffer::<u32>(0, 0)[99], 4950));
+        Test::new(source).options(&for_fxc).routes(&[Route::Hlsl]).buffer(0, 0, &[0u32; 200]);
+    test.dispatch([1, 1, 1], |out| assert_eq!(out.buffer::<u32>(0, 0)[198], 4950));
 }

@@ -212,6 +212,8 @@ fn simplify_syntax(pipeline: &mut Pipeline, profile: &Profile) -> Result {
             .run(&SequenceExpressions { logic_is_eager: profile.lacks(Lacks::SHORT_CIRCUITS) })?;
         run_if(pipeline, drops_copies, &ProtectCopies)?;
         run_if(pipeline, profile.lacks(Lacks::GENERAL_SWITCHES), &SimplifySwitches)?;
+        let forward = ForwardContinues { only_nested: true };
+        run_if(pipeline, profile.lacks(Lacks::NESTED_CONTINUES), &forward)?;
         pipeline.run(&SimplifyLoops)?;
     }
     Ok(())

@@ -101,6 +101,8 @@ bitflags! {
         const SHORT_CIRCUITS = 1 << 23;
         /// Builtin functions that compute in `f64`: `supply_double_functions`.
         const DOUBLE_FUNCTIONS = 1 << 24;
+        /// A `continue` that can leave two `switch`es: `forward_continues`.
+        const NESTED_CONTINUES = 1 << 25;
         /// A compiler that takes a long chain of `else if`: `flatten_else_chains`.
         const LONG_CHAINS = 1 << 48;
         /// Stores into any part of a value at a run-time index: `store_at_fixed_places`.

@@ -89,7 +89,13 @@ impl Printer<'_> {
 
     #[inline(never)]
     pub(super) fn element(&mut self, exprs: &Exprs, base: ExprId, index: ExprId) {
-        self.primary(exprs, base);
+        // Mesa 26.2 takes `v.yx[0]` for `v[0]`. A builtin's spelling may end in a swizzle too.
+        match exprs[base].kind {
+            ExprKind::Swizzle { .. } | ExprKind::Builtin { .. } if exprs.ty(base).is_vector() => {
+                self.composite(exprs, exprs.ty(base), &[base]);
+            }
+            _ => self.primary(exprs, base),
+        }
         // The host sets the constants as a plain array, whatever else has their type.
         let is_constants = || matches!(exprs[base].kind, ExprKind::Global(id) if Some(id) == self.dialect.constants);
         if self.as_wrapped_array(exprs.ty(base).store()).is_some() && !is_constants() {

@@ -22,6 +22,7 @@ pub(super) fn of(
         | Lacks::HELPER_INVOCATIONS
         | Lacks::HANDLE_PARAMETERS
         | Lacks::STORES_AROUND_PADDING
+        | Lacks::NESTED_CONTINUES
         | Lacks::STRUCTURED_SYNTAX;
     lacks.set(Lacks::FIRST_INSTANCE, is_vertex && glsl.add_first_instance);
     lacks.set(Lacks::BUFFER_SIZES, glsl.pass_buffer_sizes);

@@ -1,17 +1,13 @@
 use crate::kit::Editor;
-use crate::sem::{BlockId, Function, Loop, Module, Stmt, StmtId, TypeId, Uses};
-use crate::{Contract, Guarantees, Result, Transform};
+use crate::sem::{Function, Loop, Module, Stmt, StmtId, Uses};
+use crate::{Contract, ForwardContinues, Guarantees, Result, Transform};
 
-/// Leaves no `continue` inside a `switch`, which FXC refuses (<https://crbug.com/42250349>), and no
-/// `switch` with one body, which it drops (<https://crbug.com/tint/1188>).
+/// Leaves no `switch` with one body, which FXC drops (<https://crbug.com/tint/1188>), and with
+/// [`ForwardContinues`] no `continue` inside a `switch`.
 ///
 /// ```wgsl
-/// switch n { case 1 { continue; } default { a(); } }
 /// switch n { default { b(); } }
 /// // becomes
-/// var continues: bool;
-/// switch n { case 1 { continues = true; break; } default { a(); } }
-/// if continues { continue; }
 /// let selector = n;
 /// loop { b(); continuing { break if true; } }
 /// ```
@@ -30,48 +26,16 @@ impl Transform for SimplifySwitches {
     }
 
     fn apply(&self, module: &mut Module) -> Result {
+        ForwardContinues { only_nested: false }.apply(module)?;
         let may_switch = |_: &Module, function: &Function| function.uses().contains(Uses::SWITCH);
         Editor::edit_each(module, may_switch, |editor| {
             let switches = editor.find_stmts(|_, stmt| matches!(stmt, Stmt::Switch { .. }));
-            // An inner `switch` leaves a `continue` for the one around it.
-            for &switch in switches.iter().rev() {
-                forward_continues(editor, switch);
-            }
             for &switch in &switches {
                 unwrap_lone_case(editor, switch);
             }
             editor.end_with_return();
             Ok(())
         })
-    }
-}
-
-fn forward_continues(editor: &mut Editor, switch: StmtId) {
-    let mut continues = Vec::new();
-    let function = &editor.function;
-    function.stmts.for_each_block(switch, |block| find_continues(function, block, &mut continues));
-    if continues.is_empty() {
-        return;
-    }
-    editor.move_before(switch);
-    let flag = editor.declare_zeroed_var("continues", TypeId::BOOL);
-    for stmt in continues {
-        editor.move_before(stmt);
-        editor.assign(flag, true);
-        editor.function.stmts.replace(stmt, Stmt::Break);
-    }
-    editor.move_after(switch);
-    editor.if_then(flag, |editor| editor.emit(Stmt::Continue));
-}
-
-/// A loop's are its own, and an inner `switch` has none left.
-fn find_continues(function: &Function, block: BlockId, found: &mut Vec<StmtId>) {
-    for id in function.stmts.iter(block) {
-        match function.stmts[id] {
-            Stmt::Continue => found.push(id),
-            Stmt::Loop(_) | Stmt::Switch { .. } => {}
-            _ => function.stmts.for_each_block(id, |inner| find_continues(function, inner, found)),
-        }
     }
 }
 
