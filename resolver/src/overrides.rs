@@ -215,6 +215,7 @@ impl Substitution<'_> {
     fn fold(&mut self, exprs: &mut Exprs, id: ExprId) -> Checked<Option<ConstId>> {
         let value = match exprs[id].kind {
             ExprKind::Const { value, .. } => return Ok(Some(value)),
+            _ if !self.may_change(exprs.uses_of(id)) => return Ok(None),
             ExprKind::Override(id) => Some(self.values[&id].clone()?),
             ExprKind::Binary { op, left, right } if op.is_short_circuit() => {
                 let first = self.fold(exprs, left)?;
@@ -239,6 +240,12 @@ impl Substitution<'_> {
             exprs.replace(id, Expr { kind: ExprKind::constant(value), ty: exprs.ty(id) });
         }
         Ok(value)
+    }
+
+    /// Whether a tree may hold an override, or a type that one has sized. The resolver has folded
+    /// and checked the others.
+    fn may_change(&self, uses: Uses) -> bool {
+        uses.contains(Uses::OVERRIDE) || !self.types.is_empty()
     }
 
     /// Evaluates or checks one node whose operands have been folded.
