@@ -157,6 +157,9 @@ impl<'s> Builder<'s> {
     pub(crate) fn number(&mut self, at: usize) -> ExprId {
         let span = self.span(at..at + 1);
         let text = &self.source[span.range()];
+        if let Some(number) = number::parse_short(text) {
+            return self.ast.exprs.alloc(Expr { kind: ExprKind::Number(number), span });
+        }
         let kind = number::parse(text).map(ExprKind::Number).unwrap_or_else(|reason| {
             self.report(Diagnostic::error(span, format!("`{text}` {reason}")));
             ExprKind::Broken

@@ -4,20 +4,20 @@ use half::f16;
 
 use crate::ast::Number;
 
-/// The value of a number token, or why it has none.
+/// The value of a number token, if it has one of the commonest forms.
 #[inline]
-pub(crate) fn parse(text: &str) -> Result<Number, &'static str> {
+pub(crate) fn parse_short(text: &str) -> Option<Number> {
     let value_of = |digit: u8| digit - b'0';
     match *text.as_bytes() {
-        // The commonest forms.
-        [digit] => Ok(Number::AbstractInt(value_of(digit).into())),
-        [digit, b'u'] => Ok(Number::U32(value_of(digit).into())),
-        [digit, b'.', b'0'] => Ok(Number::AbstractFloat(value_of(digit).into())),
-        _ => any_number(text),
+        [digit] => Some(Number::AbstractInt(value_of(digit).into())),
+        [digit, b'u'] => Some(Number::U32(value_of(digit).into())),
+        [digit, b'.', b'0'] => Some(Number::AbstractFloat(value_of(digit).into())),
+        _ => None,
     }
 }
 
-fn any_number(text: &str) -> Result<Number, &'static str> {
+/// The value of any number token, or why it has none.
+pub(crate) fn parse(text: &str) -> Result<Number, &'static str> {
     match text.as_bytes() {
         [.., b'l', suffix] => wide_number(&text[..text.len() - 2], *suffix),
         [_, b'x' | b'X', ..] if text.contains(['.', 'p', 'P']) => hex_float(text),

@@ -69,7 +69,7 @@ pub(super) struct Given<'a> {
 
 /// The attributes of one construct.
 #[derive(Default)]
-pub(super) struct Attributes<'a>(SmallVec<[Given<'a>; 4]>);
+pub(super) struct Attributes<'a>(SmallVec<[Given<'a>; 3]>);
 
 impl<'a> Attributes<'a> {
     #[inline]

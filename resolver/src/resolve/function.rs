@@ -181,9 +181,7 @@ impl Resolver<'_> {
         }
 
         self.facts.end_function();
-        if !self.body.has_deep_expression {
-            self.exprs.note_shallow();
-        }
+        self.exprs.note_resolved(!self.body.has_deep_expression);
         let Body { stmts, locals, .. } = take(&mut self.body);
         let function = &mut self.module.functions[id];
         (function.stmts, function.locals) = (stmts, locals);

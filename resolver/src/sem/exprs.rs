@@ -27,9 +27,9 @@ pub struct Exprs {
     implied_uses: Uses,
     builtins: [u64; Builtin::ALL.len().div_ceil(64)],
     builtin_traits: BuiltinTraits,
-    /// How many nodes there were when the resolver found every tree shallow. A replacement makes
-    /// it zero.
-    shallow_nodes: usize,
+    /// How many nodes the resolver left. A replacement makes it zero.
+    resolved_nodes: u32,
+    was_shallow: bool,
 }
 
 /// What is kept beside a node.
@@ -71,7 +71,7 @@ impl Exprs {
         self.uses |= of_parent;
         self.unnoted_uses |= uses - old_uses;
         self.implied_uses |= of_parent;
-        self.shallow_nodes = 0;
+        self.resolved_nodes = 0;
         self.nodes[id] = expr;
     }
 
@@ -208,11 +208,15 @@ impl Exprs {
     /// Whether no tree is deep. Only `true` is a promise, and any edit ends it.
     #[doc(hidden)]
     pub fn are_shallow(&self) -> bool {
-        self.shallow_nodes == self.nodes.len()
+        self.was_shallow && self.are_as_resolved()
     }
 
-    pub(crate) fn note_shallow(&mut self) {
-        self.shallow_nodes = self.nodes.len();
+    pub(super) fn are_as_resolved(&self) -> bool {
+        self.resolved_nodes as usize == self.nodes.len()
+    }
+
+    pub(crate) fn note_resolved(&mut self, is_shallow: bool) {
+        (self.resolved_nodes, self.was_shallow) = (self.nodes.len() as u32, is_shallow);
     }
 
     /// Takes away the places of the nodes from the `first` on.

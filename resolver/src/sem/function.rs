@@ -112,6 +112,11 @@ impl Function {
         }
     }
 
+    /// Whether no edit has left dead nodes, so that a pass over the arena can stand for a walk.
+    pub(super) fn is_as_resolved(&self) -> bool {
+        self.exprs.are_as_resolved() && !self.stmts.has_lost_any
+    }
+
     /// Calls `visit` with each expression of the body, operands before what uses them.
     pub fn walk_exprs(&self, mut visit: impl FnMut(ExprId, &Expr)) {
         self.stmts.walk_roots(self.body, &mut |root| self.exprs.walk(root, &mut visit));

@@ -274,12 +274,17 @@ impl Module {
                 functions.push(id);
             } else if !std::mem::replace(&mut entered[index_of(id)], true) {
                 stack.push((id, true));
-                self.functions[id].walk_exprs_using(Uses::CALL | wanted, |_, expr| {
-                    match expr.kind {
-                        ExprKind::Call { function, .. } => stack.push((function, false)),
-                        _ => visit(expr),
-                    }
-                });
+                let function = &self.functions[id];
+                let mut note = |_, expr: &Expr| match expr.kind {
+                    ExprKind::Call { function, .. } => stack.push((function, false)),
+                    _ => visit(expr),
+                };
+                // Variables are in most trees, so a walk would pass over little.
+                if function.uses().intersects(wanted) && function.is_as_resolved() {
+                    function.exprs.iter().for_each(|(id, expr)| note(id, expr));
+                } else {
+                    function.walk_exprs_using(Uses::CALL | wanted, note);
+                }
             }
         }
         functions

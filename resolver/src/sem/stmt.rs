@@ -162,6 +162,8 @@ pub struct Stmts {
     cases: Vec<Case>,
     selectors: Vec<Selector>,
     uses: Uses,
+    /// Whether a statement has been replaced, removed or moved.
+    pub(super) has_lost_any: bool,
 }
 
 impl Stmts {
@@ -225,11 +227,13 @@ impl Stmts {
     /// Overwrites the statement at `id`.
     pub fn replace(&mut self, id: StmtId, stmt: Stmt) {
         self.uses |= Uses::of_stmt(stmt);
+        self.has_lost_any = true;
         self.nodes[id] = stmt;
     }
 
     /// Takes a statement out of its block. It must be in one.
     pub fn remove(&mut self, id: StmtId) {
+        self.has_lost_any = true;
         let Position { block, previous, next, .. } = self.positions[index_of(id)];
         *self.link_after(block, previous) = next;
         *self.link_before(block, next) = previous;
