@@ -50,7 +50,7 @@ impl Text {
 
     /// Appends the first `length` bytes of `text`. To copy a fixed length and drop the rest takes
     /// no call, and no branch that is hard to guess.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push_start(&mut self, length: usize, text: &str) {
         const BLOCK: usize = 32;
         let end = self.buffer.len() + length;
@@ -59,8 +59,19 @@ impl Text {
                 self.buffer.push_str(block);
                 self.buffer.truncate(end);
             }
-            _ => self.push(&text[..length]),
+            _ => self.push_exactly(length, text),
         }
+    }
+
+    #[inline(never)]
+    fn push_exactly(&mut self, length: usize, text: &str) {
+        self.push(&text[..length]);
+    }
+
+    /// Appends a few bytes of ASCII, for which a loop is quicker than a call.
+    #[inline]
+    pub(crate) fn push_short(&mut self, text: &str) {
+        text.bytes().for_each(|byte| self.push_ascii(byte));
     }
 
     #[inline]
@@ -107,7 +118,6 @@ impl Text {
     }
 
     /// Starts an indented line.
-    #[inline]
     pub(crate) fn line(&mut self) {
         const BREAK_AND_BLANKS: &str = "\n                                ";
         let first_levels = self.depth.min(BREAK_AND_BLANKS.len() / INDENT.len());

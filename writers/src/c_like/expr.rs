@@ -101,7 +101,7 @@ impl<'m, D: Dialect<'m>> Printer<'m, D> {
     /// Writes an operator between spaces.
     pub fn operator(&mut self, op: BinaryOp) {
         self.out.push(" ");
-        op.symbol().bytes().for_each(|byte| self.out.push_ascii(byte));
+        self.out.push_short(op.symbol());
         self.out.push(" ");
     }
 

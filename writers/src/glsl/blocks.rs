@@ -4,6 +4,8 @@
 //! with such gaps is declared again for blocks. Lowering has split every access into scalars,
 //! vectors and matrices, so no value ever has that second type.
 
+use std::borrow::Cow;
+
 use smalt_transforms::sem::{
     AddressSpace, BindingPoint, GlobalId, Struct, Symbol, Type, TypeId, index_of,
 };
@@ -218,16 +220,16 @@ impl Printer<'_> {
         packing: Packing,
     ) {
         // No member's name may start as those of the padding do.
-        let mut prefix = String::from("pad");
+        let mut prefix = Cow::Borrowed("pad");
         let count = definition.members.len() as u32;
         let has_gaps = !tail.is_empty() || members.placed.iter().any(|(_, gap)| !gap.is_empty());
         while has_gaps
             && (0..count).any(|index| {
                 let name = self.member_name(ty, index);
-                self.namer[name].starts_with(&prefix)
+                self.namer[name].starts_with(&*prefix)
             })
         {
-            prefix.push('x');
+            prefix.to_mut().push('x');
         }
         for ((member, (layout, gap)), index) in
             definition.members.iter().zip(&members.placed).zip(0..)
@@ -274,8 +276,8 @@ fn gap(end: u32, align: u32, wanted: u32) -> Gap {
     if end.checked_next_multiple_of(align) == Some(wanted) { 0..0 } else { end..wanted }
 }
 
-/// FNV-1a. A library's hash could change with its version or the platform, and names with it.
+/// A library's hash could change with its version or the platform, and names with it.
 fn hash_of(numbers: &[u32], name: &str) -> u32 {
-    let bytes = numbers.iter().flat_map(|number| number.to_le_bytes()).chain(name.bytes());
-    bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+    let words = numbers.iter().copied().chain(name.bytes().map(u32::from));
+    words.fold(1, |hash, word| (hash ^ word).wrapping_mul(0x9e37_79b1).rotate_left(15))
 }

@@ -1,7 +1,7 @@
 //! Module-scope variables.
 
 use smalt_transforms::sem::{
-    Access, AddressSpace, GlobalId, Stage, Symbol, TextureClass, Type, index_of,
+    Access, AddressSpace, BindingPoint, GlobalId, Stage, Symbol, TextureClass, Type, index_of,
 };
 
 use super::Feature;
@@ -99,9 +99,11 @@ impl Printer<'_> {
                 name = self.interface_block(resource.variable, resource.binding);
             }
         }
-        write!(self.out, "; // {}", resource.binding);
+        self.out.push("; // ");
+        self.binding_point(resource.binding);
         if let Some(sampler) = resource.sampler_binding(self.module) {
-            write!(self.out, ", with {sampler}");
+            self.out.push(", with ");
+            self.binding_point(sampler);
         }
         self.out.push("\n");
         self.dialect.resources.get_mut(resource.variable).expect("it came from there").name =
@@ -110,12 +112,26 @@ impl Printer<'_> {
 
     /// Writes `layout(first, binding = index) `, with as much of that as there is to say.
     fn layout_qualifier(&mut self, first: &str, index: u32) {
-        match (first, self.dialect.version.has(Feature::ExplicitLayouts)) {
-            ("", false) => {}
-            ("", true) => write!(self.out, "layout(binding = {index}) "),
-            (_, false) => write!(self.out, "layout({first}) "),
-            (_, true) => write!(self.out, "layout({first}, binding = {index}) "),
+        let has_binding = self.dialect.version.has(Feature::ExplicitLayouts);
+        if first.is_empty() && !has_binding {
+            return;
         }
+        self.out.push("layout(");
+        self.out.push(first);
+        if has_binding {
+            self.out.separate(first.len());
+            self.out.push("binding = ");
+            self.out.integer(index);
+        }
+        self.out.push(") ");
+    }
+
+    fn binding_point(&mut self, point: BindingPoint) {
+        self.out.push("@group(");
+        self.out.integer(point.group);
+        self.out.push(") @binding(");
+        self.out.integer(point.binding);
+        self.out.push(")");
     }
 }
 

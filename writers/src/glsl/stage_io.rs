@@ -108,7 +108,9 @@ impl<'m> Printer<'m> {
             }
             write!(self.out, "layout(location = {location}, index = {source}) ");
         } else if !is_varying || self.dialect.version.has(Feature::ExplicitLayouts) {
-            write!(self.out, "layout(location = {location}) ");
+            self.out.push("layout(location = ");
+            self.out.integer(location);
+            self.out.push(") ");
         }
         let name = if is_varying {
             interpolation_qualifiers(&mut self.out, io);

@@ -97,10 +97,10 @@ impl Printer<'_> {
                 self.out.integer(rows);
             }
         } else if let Some(size @ 2..) = ty.width() {
-            self.out.push(vector);
+            self.out.push_short(vector);
             self.out.integer(size);
         } else {
-            self.out.push(name);
+            self.out.push_short(name);
         }
     }
 
