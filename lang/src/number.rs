@@ -137,7 +137,7 @@ mod tests {
     #[test]
     fn the_short_cuts_agree_with_the_long_way() {
         for text in ["0", "7", "0u", "9u", "0.0", "3.0"] {
-            assert_eq!(parse(text), any_number(text));
+            assert_eq!(parse_short(text), Some(parse(text).unwrap()));
         }
     }
 

@@ -106,11 +106,12 @@ fn only_a_store_over_an_earlier_one_is_fenced() {
 }
 
 #[test]
-fn a_store_next_to_one_that_was_read_back_is_fenced() {
+fn a_store_is_fenced_where_fxc_would_move_another_past_a_load_or_a_call() {
     let fences = |body| {
         let source = format!(
             "@group(0) @binding(0) var<storage, read_write> out: array<u32, 8>;
             fn peek() -> u32 {{ return out[1]; }}
+            fn poke() {{ out[1] = 2; }}
             @compute @workgroup_size(1) fn main() {{ {body} }}"
         );
         hlsl_of(&source, FXC).matches("[loop]").count()
@@ -120,6 +121,8 @@ fn a_store_next_to_one_that_was_read_back_is_fenced() {
     assert_eq!(fences("out[1] = 14; let seen = peek(); out[0] = 0; out[5] = seen;"), 1);
     assert_eq!(fences("out[1] = 14; let seen = out[3]; out[0] = 0; out[5] = seen;"), 0);
     assert_eq!(fences("let seen = peek(); out[1] = 14; out[0] = 0; out[5] = seen;"), 0);
+    assert_eq!(fences("out[1] = 14; poke(); out[2] = 0;"), 1);
+    assert_eq!(fences("poke();"), 0);
 }
 
 #[test]

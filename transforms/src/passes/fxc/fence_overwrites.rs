@@ -7,9 +7,9 @@ use crate::sem::{
 };
 use crate::{Contract, Result, Transform};
 
-/// Puts a store to shared memory into a loop of one turn, if it may overwrite an earlier store of its
-/// function, or is next to one that has been read since. FXC joins neighbouring stores, and then runs
-/// the earlier one too late. It joins none across a loop.
+/// Puts a store to shared memory into a loop of one turn, if it may overwrite an earlier store,
+/// or is next to one that has been read since. FXC joins neighbouring stores, and then runs the
+/// earlier one too late. It joins none across a loop.
 ///
 /// ```wgsl
 /// out.color = tint;
@@ -36,14 +36,48 @@ impl Transform for FenceOverwrites {
     }
 
     fn apply(&self, module: &mut Module) -> Result {
-        let read_by_calls = variables_read_by_calls(module);
+        let sharing = Sharing::of(module);
         let may_store = |_: &Module, function: &Function| function.uses().contains(Uses::GLOBAL);
         Editor::edit_each(module, may_store, |editor| {
-            for store in find_stores_at_risk(editor.module, &editor.function, &read_by_calls) {
+            for store in find_stores_at_risk(editor.module, &editor.function, &sharing) {
                 enclose(editor, &[store]);
             }
             Ok(())
         })
+    }
+}
+
+/// The variables through which functions meet, once FXC has inlined them.
+#[derive(Default)]
+struct Sharing {
+    read_by_calls: FxHashSet<GlobalId>,
+    /// Those that several functions store to.
+    written_by_several: FxHashSet<GlobalId>,
+}
+
+impl Sharing {
+    fn of(module: &Module) -> Sharing {
+        let (mut sharing, mut first_writers) = (Sharing::default(), FxHashMap::default());
+        for (id, function) in module.functions.iter() {
+            let variable_of = |reference| match Root::of(&function.exprs, reference)? {
+                Root::Global(variable) => Some(variable),
+                Root::Local(_) => None,
+            };
+            let targets = function.stmts.all().filter_map(|(_, stmt)| stmt.target(&function.exprs));
+            for variable in targets.filter_map(variable_of) {
+                if *first_writers.entry(variable).or_insert(id) != id {
+                    sharing.written_by_several.insert(variable);
+                }
+            }
+            if function.entry_point.is_none() {
+                function.walk_exprs_using(Uses::GLOBAL, |_, expr| {
+                    if let ExprKind::Load(from) = expr.kind {
+                        sharing.read_by_calls.extend(variable_of(from));
+                    }
+                });
+            }
+        }
+        sharing
     }
 }
 
@@ -75,11 +109,11 @@ impl History {
     }
 
     /// Whether a store of this word may make FXC move an earlier store.
-    fn is_at_risk(&self, place: Place, read_by_calls: &FxHashSet<GlobalId>) -> bool {
+    fn is_at_risk(&self, place: Place, sharing: &Sharing) -> bool {
         let (variable, indices, word) = place;
         let Some(&calls_before) = self.first_stores.get(&variable) else { return false };
         let may_be_read = self.read_back.contains(&variable)
-            || (self.calls > calls_before && read_by_calls.contains(&variable));
+            || (self.calls > calls_before && sharing.read_by_calls.contains(&variable));
         let is_written = |word| self.written.contains(&(variable, indices, word));
         // FXC joins only stores whose addresses it knows.
         let may_join =
@@ -88,11 +122,7 @@ impl History {
     }
 }
 
-fn find_stores_at_risk(
-    module: &Module,
-    function: &Function,
-    read_by_calls: &FxHashSet<GlobalId>,
-) -> Vec<StmtId> {
+fn find_stores_at_risk(module: &Module, function: &Function, sharing: &Sharing) -> Vec<StmtId> {
     let exprs = &function.exprs;
     let (mut history, mut found) = (History::default(), Vec::new());
     function.stmts.walk(function.body, &mut |id, stmt| {
@@ -117,28 +147,19 @@ fn find_stores_at_risk(
         if let Some(places) =
             stmt.target(exprs).and_then(|target| places_of(module, function, target))
         {
-            if places.clone().any(|place| history.is_at_risk(place, read_by_calls)) {
+            // A called function cannot tell what has been stored before it.
+            let may_follow_others = |(variable, indices, _): Place| {
+                function.entry_point.is_none()
+                    && indices == 0
+                    && sharing.written_by_several.contains(&variable)
+            };
+            if places.clone().any(|place| may_follow_others(place) || history.is_at_risk(place, sharing)) {
                 found.push(id);
             }
             places.for_each(|place| history.note_store(place));
         }
     });
     found
-}
-
-/// The variables that are loaded outside the entry points.
-fn variables_read_by_calls(module: &Module) -> FxHashSet<GlobalId> {
-    let mut variables = FxHashSet::default();
-    for function in module.functions.values().filter(|function| function.entry_point.is_none()) {
-        function.walk_exprs_using(Uses::GLOBAL, |_, expr| {
-            if let ExprKind::Load(from) = expr.kind
-                && let Some(Root::Global(variable)) = Root::of(&function.exprs, from)
-            {
-                variables.insert(variable);
-            }
-        });
-    }
-    variables
 }
 
 fn places_of(
