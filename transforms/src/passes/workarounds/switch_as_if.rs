@@ -54,7 +54,8 @@ fn rewrite(editor: &mut Editor, switch: StmtId) {
     let row = editor.function.stmts.add_block();
     editor.in_block(row, |editor| {
         let (mut default, mut named) = (None, Vec::new());
-        for case in editor.function.stmts[cases].to_vec() {
+        for position in 0..editor.function.stmts[cases].len() {
+            let case = editor.function.stmts[cases][position];
             match constants_of(&editor.function.stmts, case) {
                 Some(constants) => {
                     emit_case(editor, case, |editor| is_among(editor, value, &constants));
