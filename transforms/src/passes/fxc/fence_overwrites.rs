@@ -153,7 +153,8 @@ fn find_stores_at_risk(module: &Module, function: &Function, sharing: &Sharing) 
                     && indices == 0
                     && sharing.written_by_several.contains(&variable)
             };
-            if places.clone().any(|place| may_follow_others(place) || history.is_at_risk(place, sharing)) {
+            let is_at_risk = |place| may_follow_others(place) || history.is_at_risk(place, sharing);
+            if places.clone().any(is_at_risk) {
                 found.push(id);
             }
             places.for_each(|place| history.note_store(place));
