@@ -119,7 +119,9 @@ impl Printer<'_> {
         self.out.push("layout(");
         self.out.push(first);
         if has_binding {
-            self.out.separate(first.len());
+            if !first.is_empty() {
+                self.out.push(", ");
+            }
             self.out.push("binding = ");
             self.out.integer(index);
         }

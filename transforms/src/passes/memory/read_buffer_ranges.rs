@@ -122,15 +122,13 @@ fn copy_at_entry(module: &mut Module, value: GlobalId) -> Result<GlobalId> {
 
 /// `sizes` has the variable that holds the size of each buffer.
 fn replace_lengths(module: &mut Module, sizes: &FxHashMap<GlobalId, GlobalId>) -> Result {
-    let measured = |editor: &Editor, call: ExprId| match Root::of(
-        &editor.function.exprs,
-        editor.operands(call)[0],
-    )? {
-        Root::Global(buffer) => sizes
-            .get(&buffer)
-            .copied()
-            .zip(editor.module.types.runtime_array(editor.module.globals[buffer].ty)),
-        Root::Local(_) => None,
+    let measured = |editor: &Editor, call: ExprId| {
+        let Root::Global(buffer) = Root::of(&editor.function.exprs, editor.operands(call)[0])?
+        else {
+            return None;
+        };
+        let size = *sizes.get(&buffer)?;
+        Some((size, editor.module.types.runtime_array(editor.module.globals[buffer].ty)?))
     };
     Editor::edit_each(
         module,
