@@ -55,6 +55,10 @@ impl Generator {
     }
 
     fn part_of(&mut self, whole: Expr, outer: &Type, ty: &Type, depth: u32) -> Expr {
+        // Memory is read after its indices have run, and they may write it.
+        if let Some(reference) = whole.loaded.as_deref() {
+            return self.place_in(reference.clone(), outer, ty, depth).load();
+        }
         self.steps(outer, ty, depth).into_iter().fold(whole, |base, (suffix, index)| {
             let text = format!("{}{suffix}", base.text);
             Expr::of(text, vec![base, index], |args| args[0].part(args[1].word() as usize).clone())

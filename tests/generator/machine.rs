@@ -24,12 +24,14 @@ pub struct Code<T> {
     pub text: String,
     /// Whether it is a const-expression, which must not divide by zero or the like.
     pub is_const: bool,
+    /// The reference that it loads, if it is a load. An index after it applies to that reference.
+    pub loaded: Option<Rc<Reference>>,
     meaning: Rc<dyn Fn(&mut Machine) -> T>,
 }
 
 impl<T> Code<T> {
     pub fn new(text: String, meaning: impl Fn(&mut Machine) -> T + 'static) -> Self {
-        Code { text, is_const: false, meaning: Rc::new(meaning) }
+        Code { text, is_const: false, loaded: None, meaning: Rc::new(meaning) }
     }
 
     pub fn run(&self, machine: &mut Machine) -> T {
@@ -80,10 +82,12 @@ impl Expr {
 
 impl Reference {
     pub fn load(self) -> Expr {
-        Expr::new(self.text.clone(), move |machine| {
+        let loaded = Some(Rc::new(self.clone()));
+        let load = Expr::new(self.text.clone(), move |machine| {
             let address = self.run(machine);
             machine.at(&address).clone()
-        })
+        });
+        Expr { loaded, ..load }
     }
 
     pub fn pointer(self) -> Expr {

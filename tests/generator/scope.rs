@@ -190,7 +190,7 @@ impl Generator {
     /// A reference to a part of type `wanted` within a variable or what a pointer points to.
     pub fn reference(&mut self, root: &Binding, wanted: &Type, depth: u32) -> Reference {
         let (slot, name) = (root.slot, &root.name);
-        let mut reference = match root.kind {
+        let whole = match root.kind {
             Kind::Pointer(_) => {
                 let is_sugared = root.ty != *wanted && self.rng.bool();
                 let text = if is_sugared { name.clone() } else { format!("(*{name})") };
@@ -201,7 +201,19 @@ impl Generator {
             }
             _ => Reference::new(name.clone(), move |_| Address { slot, path: Vec::new() }),
         };
-        for (suffix, index) in self.steps(&root.ty, wanted, depth) {
+        self.place_in(whole, &root.ty, wanted, depth)
+    }
+
+    /// A reference to a part of type `wanted` within `whole`, which refers to an `outer`.
+    pub fn place_in(
+        &mut self,
+        whole: Reference,
+        outer: &Type,
+        wanted: &Type,
+        depth: u32,
+    ) -> Reference {
+        let mut reference = whole;
+        for (suffix, index) in self.steps(outer, wanted, depth) {
             reference = Reference::new(format!("{}{suffix}", reference.text), move |machine| {
                 let mut address = reference.run(machine);
                 address.path.push(index.run(machine).word() as usize);
