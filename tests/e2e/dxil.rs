@@ -96,6 +96,19 @@ fn nested_arrays_of_one_element_compile() {
 
 #[test]
 #[ignore = "needs DXC; run scripts/test"]
+fn a_struct_with_a_matrix_can_be_the_one_element_of_an_array() {
+    let declarations = "struct Turn { matrix: mat2x4f, n: i32 } struct Outer { turn: Turn }
+        var<workgroup> kept: Turn;";
+    compute_dxil(declarations, "out[0] = 1; let only = array(Outer(kept).turn);");
+
+    let body = "var turn = Turn(mat2x4f(), 6); turn.matrix[1].y = 4;
+        let only = array(turn); turn.n = 9;
+        out[0] = i32(only[0].matrix[1].y); out[1] = only[0].n;";
+    assert_eq!(stored(declarations, body), [4, 6]);
+}
+
+#[test]
+#[ignore = "needs DXC; run scripts/test"]
 fn names_that_dxc_keeps_for_itself_compile() {
     for name in [
         "Literal",

@@ -3,7 +3,7 @@
 use half::f16;
 
 use crate::compute::check;
-use crate::harness::Test;
+use crate::harness::{GLSL_WITH_COMPUTE, Test};
 
 /// The device would give zero out of range, so getting the last element shows our own clamp.
 #[test]
@@ -210,4 +210,20 @@ fn an_unclamped_negative_index_is_valid_spirv() {
     test.routes(&[crate::harness::Route::Spirv])
         .buffer(0, 0, &[0u32; 2])
         .dispatch([1, 1, 1], |out| assert_eq!(out.buffer::<u32>(0, 0), [2, 0]));
+}
+
+#[test]
+#[ignore = "needs Vulkan, spirv-val and DXC; run scripts/test"]
+fn a_copy_between_buffers_runs_each_time() {
+    let source = "
+        @group(0) @binding(0) var<storage> input: vec2i;
+        @group(0) @binding(1) var<storage, read_write> output: array<vec2i, 2>;
+        @compute @workgroup_size(1) fn main() {
+            output[0] = input; output[0].y += 1; output[0] = input;
+            for (var i = 0; i < 3; i++) { output[1].x = i; output[1] = input; }
+        }";
+    let test = Test::new(source).buffer(0, 0, &[5, 7]).buffer(0, 1, &[0; 4]);
+    test.and_glsl(GLSL_WITH_COMPUTE).dispatch([1, 1, 1], |out| {
+        assert_eq!(out.buffer::<i32>(0, 1), [5, 7, 5, 7]);
+    });
 }

@@ -158,6 +158,18 @@ fn a_function_does_not_return_from_nested_loops() {
     assert!(has_flag(
         "loop { if n > 1 { continue; } if n > 0 { return; } continuing { break if n > 2; } }"
     ));
+    assert!(has_flag("while n > 0 { if n > 1 { continue; } return; }"));
     assert!(has_flag("while n > 0 { switch n { default { return; } } }"));
     assert!(!has_flag("while n > 0 { while n > 1 {} return; }"));
+}
+
+#[test]
+fn a_barrier_keeps_stores_apart_only_among_several_invocations() {
+    let fences = |size| {
+        let source = format!(
+            "var<workgroup> pair: vec2u; @compute @workgroup_size({size}) fn main() {{ pair.x = 7; }}"
+        );
+        hlsl_of(&source, FXC).matches("[loop]").count()
+    };
+    assert_eq!([fences(1), fences(2)], [1, 0]);
 }

@@ -220,3 +220,21 @@ fn no_comma_follows_a_call_without_a_result() {
     let text = translate(source, "main", r#""version": "300 es""#).unwrap().code;
     assert!(text.contains("count();") && !text.contains("count(),"), "{text}");
 }
+
+#[test]
+fn a_buffer_is_marked_read_only_unless_it_may_be_copied_to_another() {
+    let is_marked = |body| {
+        let source = format!(
+            "@group(0) @binding(0) var<storage> input: array<u32>;
+            @group(0) @binding(1) var<storage, read_write> output: u32;
+            fn fill(p: ptr<function, u32>) {{ *p = input[0]; }}
+            @compute @workgroup_size(1) fn main() {{ {body} }}"
+        );
+        translate(&source, "main", "").unwrap().code.contains("readonly")
+    };
+    assert!(is_marked("output = input[0] + 1;"));
+    assert!(is_marked("var sum = 0u; let first = input[0]; sum += first; output = sum;"));
+    assert!(!is_marked("output = input[0];"));
+    assert!(!is_marked("let first = input[0]; var kept = 0u; kept = first; output = kept;"));
+    assert!(!is_marked("var filled = 0u; fill(&filled); output = filled;"));
+}

@@ -180,6 +180,7 @@ fn lay_out_memory(
     run_if(pipeline, profile.lacks(Lacks::QUICK_ARRAY_COPIES), &CopyArraysByLoop)?;
     run_if(pipeline, profile.lacks(Lacks::LONG_RUNS_OF_STORES), &GroupStores)?;
     run_if(pipeline, profile.lacks(Lacks::DYNAMIC_STORES), &StoreAtFixedPlaces)?;
+    run_if(pipeline, profile.lacks(Lacks::DYNAMIC_COMPONENTS), &SelectComponents)?;
     run_if(pipeline, profile.lacks(Lacks::ORDERED_STORES), &FenceOverwrites)?;
     Ok(Lowered { constants, buffer_offsets, ragged_uniforms })
 }
@@ -212,6 +213,7 @@ fn simplify_syntax(pipeline: &mut Pipeline, profile: &Profile) -> Result {
             .run(&SequenceExpressions { logic_is_eager: profile.lacks(Lacks::SHORT_CIRCUITS) })?;
         run_if(pipeline, drops_copies, &ProtectCopies)?;
         run_if(pipeline, profile.lacks(Lacks::GENERAL_SWITCHES), &SimplifySwitches)?;
+        run_if(pipeline, profile.lacks(Lacks::SOUND_CONTINUES), &BreakForContinue)?;
         let forward = ForwardContinues { only_nested: true };
         run_if(pipeline, profile.lacks(Lacks::NESTED_CONTINUES), &forward)?;
         pipeline.run(&SimplifyLoops)?;

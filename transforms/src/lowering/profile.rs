@@ -121,6 +121,10 @@ bitflags! {
         const NESTED_CALLS = 1 << 55;
         /// A compiler that can return from nested loops: `return_outside_loops`.
         const RETURNS_FROM_LOOPS = 1 << 56;
+        /// A compiler that follows workgroup memory past a `continue`: `break_for_continue`.
+        const SOUND_CONTINUES = 1 << 57;
+        /// A compiler that reads a vector at a run-time index rightly: `select_components`.
+        const DYNAMIC_COMPONENTS = 1 << 58;
         /// Any of the values of a draw or dispatch.
         const DRAW_VALUES =
             Self::FIRST_VERTEX.bits() | Self::FIRST_INSTANCE.bits() | Self::NUM_WORKGROUPS.bits();

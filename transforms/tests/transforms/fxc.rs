@@ -55,3 +55,29 @@ fn a_bool_is_updated_by_assignment() {
         "fn f(x: f32) { var inside = true; var n = 1; inside &= x < 1; n &= 2; }"
     );
 }
+
+#[test]
+fn no_continue_stays_beside_workgroup_memory() {
+    check!(
+        BreakForContinue,
+        "var<workgroup> tile: array<i32, 8>;
+        fn f() {
+            for (var i = 0; i < 8; i++) {
+                let old = tile[i];
+                if old < 0 { continue; }
+                if old > 9 { break; }
+                tile[i] = 1;
+            }
+        }"
+    );
+}
+
+#[test]
+fn a_component_is_selected_after_its_index_has_run() {
+    check!(
+        SelectComponents,
+        "var<private> own: vec3f; @group(0) @binding(0) var<storage> stored: vec3f;
+        fn next() -> i32 { own.y = 2; return 1; }
+        fn f(value: vec3f, i: u32) -> f32 { return value[i] + own[next()] + own[1] + stored[i]; }"
+    );
+}

@@ -87,7 +87,9 @@ impl Printer<'_> {
             None => {
                 self.layout_qualifier(Packing::of(global.space).name(), resource.index);
                 if resource.class == Class::StorageBuffer {
-                    self.out.push(memory_qualifier(global.access));
+                    if global.access != Access::Read || self.dialect.marks_buffers_read_only {
+                        self.out.push(memory_qualifier(global.access));
+                    }
                     if global.is_coherent && global.access == Access::Read {
                         self.out.push("coherent ");
                     }

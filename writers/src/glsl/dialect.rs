@@ -7,6 +7,7 @@ use smalt_transforms::sem::{
 };
 
 use super::blocks::{Layout, Packing};
+use super::read_only::may_mark_buffers_read_only;
 use super::slots::Resources;
 use super::{Feature, Options, Version, builtins, expr, types, words};
 use crate::c_like::{self, Dialect, Form};
@@ -23,6 +24,7 @@ pub(super) struct GlslDialect<'m> {
     /// The array of immediate data and of the host's values.
     pub constants: Option<GlobalId>,
     pub resources: Resources,
+    pub marks_buffers_read_only: bool,
     /// The extensions that the code needs.
     pub extensions: Vec<&'static str>,
     /// The arrays that are the one member of a struct, since the version has no arrays of arrays.
@@ -45,6 +47,7 @@ impl<'m> GlslDialect<'m> {
             stage: module.functions[entry_point].stage().expect("an entry point has a stage"),
             constants: None,
             resources: Resources::default(),
+            marks_buffers_read_only: may_mark_buffers_read_only(module),
             extensions: Vec::new(),
             wrapped_arrays: match options.version.has(Feature::ArraysOfArrays) {
                 true => FxHashSet::default(),

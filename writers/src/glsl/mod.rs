@@ -8,6 +8,7 @@ mod expr;
 mod features;
 mod needs;
 mod profile;
+mod read_only;
 mod slots;
 mod stage_io;
 mod support;

@@ -5,8 +5,8 @@ use smalt_transforms::BindingMove;
 use smalt_transforms::kit::{UniformValues, inputs, outputs};
 use smalt_transforms::sem::{
     AddressSpace, BinaryOp, Builtin, BuiltinTraits, BuiltinValue, ConstId, DepthMode, EntryPoint,
-    ExprId, Exprs, Function, FunctionId, GlobalId, Literal, Member, Module, Span, Stage, Stmt,
-    StmtId, Symbol, Traits, TypeId, UnaryOp, Uses,
+    ExprId, ExprKind, Exprs, Function, FunctionId, GlobalId, Literal, Member, Module, Span, Stage,
+    Stmt, StmtId, Symbol, Traits, Type, TypeId, UnaryOp, Uses,
 };
 
 use super::memory::atomic_call;
@@ -240,6 +240,11 @@ impl<'m> Dialect<'m> for HlslDialect<'m> {
                 printer.cast(ty);
                 printer.primary(exprs, only);
             }
+            // DXC 1.8 may crash on `{only}`, if the struct holds a matrix.
+            [only] if is_array_of_stored_struct(printer.module, exprs, ty, only) => {
+                printer.cast(ty);
+                printer.primary(exprs, only);
+            }
             _ => printer.composite(exprs, ty, parts),
         }
     }
@@ -302,4 +307,11 @@ impl<'m> Dialect<'m> for HlslDialect<'m> {
     fn discard(printer: &mut Printer<'m>, may_be_unreachable: bool) {
         printer.out.push(if may_be_unreachable { "if (true) discard" } else { "discard" });
     }
+}
+
+/// Whether `ty` is an array, and its `only` element is a struct that is not written in braces.
+fn is_array_of_stored_struct(module: &Module, exprs: &Exprs, ty: TypeId, only: ExprId) -> bool {
+    matches!(module.types.get(ty), Type::Array { .. })
+        && matches!(module.types.get(exprs.ty(only)), Type::Struct(_))
+        && !matches!(exprs[only].kind, ExprKind::Construct(_) | ExprKind::Const { .. })
 }

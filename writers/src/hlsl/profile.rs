@@ -65,6 +65,8 @@ impl<'a> Settings<'a> {
                 | Lacks::LONG_RUNS_OF_STORES
                 | Lacks::ORDERED_STORES
                 | Lacks::RETURNS_FROM_LOOPS
+                | Lacks::SOUND_CONTINUES
+                | Lacks::DYNAMIC_COMPONENTS
                 | Lacks::GENERAL_SWITCHES;
             (Api::Direct3dWithFxc, Missing::TRUNC | Missing::SIGNED_ABS)
         } else {

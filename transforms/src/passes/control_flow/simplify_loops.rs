@@ -1,7 +1,6 @@
-use crate::kit::Editor;
+use crate::kit::{Editor, enclose_continues};
 use crate::sem::{
-    BlockId, BuiltinTraits, ExprId, ExprKind, Function, Loop, Module, Stmt, StmtId, Stmts, TypeId,
-    Uses, index_of,
+    BlockId, BuiltinTraits, ExprId, ExprKind, Function, Loop, Module, Stmt, StmtId, Uses, index_of,
 };
 use crate::{Contract, Guarantees, Result, Transform};
 
@@ -137,63 +136,12 @@ fn is_atomic(function: &Function, id: StmtId) -> bool {
 }
 
 fn inline_continuing(editor: &mut Editor, parts: &mut Loop) {
-    let stmts = &editor.function.stmts;
-    let continues = |&id: &StmtId| {
-        let mut found = false;
-        exits(stmts, id, false, &mut |exit| found |= stmts[exit] == Stmt::Continue);
-        found
-    };
-    // WGSL forbids a `continue` before a declaration that `continuing` uses, so all of those stay
-    // in scope.
-    let first = stmts.iter(parts.body).find(continues);
-    if let Some(first) = first {
-        run_once(editor, parts.body, first);
-    }
+    enclose_continues(editor, parts.body);
     while let Some(step) = editor.function.stmts.first(parts.continuing) {
         editor.function.stmts.relocate(step, parts.body, None);
     }
     if let Some(done) = parts.break_if.take() {
         editor.move_to_end(parts.body);
         editor.if_then(done, |editor| editor.emit(Stmt::Break));
-    }
-}
-
-/// Moves the statements of `block` from `first` onwards into a loop that runs once.
-fn run_once(editor: &mut Editor, block: BlockId, first: StmtId) {
-    let stmts = &mut editor.function.stmts;
-    let [initializer, body, continuing] = [(); 3].map(|()| stmts.add_block());
-    let mut breaks = Vec::new();
-    let mut next = Some(first);
-    while let Some(id) = next {
-        next = stmts.next(id);
-        exits(stmts, id, false, &mut |exit| {
-            breaks.extend((stmts[exit] == Stmt::Break).then_some(exit))
-        });
-        stmts.relocate(id, body, None);
-    }
-
-    editor.move_to_end(block);
-    let done = (!breaks.is_empty()).then(|| editor.declare_zeroed_var("done", TypeId::BOOL));
-    let break_if = Some(editor.value(true));
-    editor.emit(Stmt::Loop(Loop { initializer, condition: None, body, continuing, break_if }));
-    if let Some(done) = done {
-        editor.if_then(done, |editor| editor.emit(Stmt::Break));
-        for exit in breaks {
-            editor.move_before(exit);
-            editor.assign(done, true);
-        }
-    }
-}
-
-/// Calls `visit` with each `break` and `continue` in a statement that is for the loop around it.
-fn exits(stmts: &Stmts, id: StmtId, in_switch: bool, visit: &mut impl FnMut(StmtId)) {
-    match stmts[id] {
-        Stmt::Continue => visit(id),
-        Stmt::Break if !in_switch => visit(id),
-        Stmt::Loop(_) => {}
-        stmt => stmts.for_each_block(id, |block| {
-            let in_switch = in_switch || matches!(stmt, Stmt::Switch { .. });
-            stmts.iter(block).for_each(|inner| exits(stmts, inner, in_switch, visit));
-        }),
     }
 }

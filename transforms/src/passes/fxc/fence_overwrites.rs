@@ -3,7 +3,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::enclose::enclose;
 use crate::kit::{ByteOffset, Editor, Root};
 use crate::sem::{
-    AddressSpace, BuiltinTraits, ExprId, ExprKind, Function, GlobalId, Module, Stmt, StmtId, Uses,
+    AddressSpace, BuiltinTraits, Count, ExprId, ExprKind, Function, GlobalId, Module, Stmt, StmtId,
+    Uses,
 };
 use crate::{Contract, Result, Transform};
 
@@ -47,12 +48,14 @@ impl Transform for FenceOverwrites {
     }
 }
 
-/// The variables through which functions meet, once FXC has inlined them.
+/// How functions and invocations meet, once FXC has inlined the functions.
 #[derive(Default)]
 struct Sharing {
     read_by_calls: FxHashSet<GlobalId>,
     /// Those that several functions store to.
     written_by_several: FxHashSet<GlobalId>,
+    /// Whether a workgroup has one invocation, for which FXC leaves out the barriers.
+    drops_barriers: bool,
 }
 
 impl Sharing {
@@ -69,7 +72,9 @@ impl Sharing {
                     sharing.written_by_several.insert(variable);
                 }
             }
-            if function.entry_point.is_none() {
+            if let Some(entry_point) = function.entry_point {
+                sharing.drops_barriers |= entry_point.workgroup_size == [Count::Fixed(1); 3];
+            } else {
                 function.walk_exprs_using(Uses::GLOBAL, |_, expr| {
                     if let ExprKind::Load(from) = expr.kind {
                         sharing.read_by_calls.extend(variable_of(from));
@@ -129,6 +134,7 @@ fn find_stores_at_risk(module: &Module, function: &Function, sharing: &Sharing) 
         if let Stmt::Evaluate(call) = *stmt
             && matches!(exprs[call].kind, ExprKind::Builtin { builtin, .. } if builtin.is(BuiltinTraits::BARRIER))
             && function.stmts.block_of(id) == function.body
+            && !sharing.drops_barriers
         {
             // No store moves across a barrier.
             history = History::default();

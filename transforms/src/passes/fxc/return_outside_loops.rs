@@ -5,7 +5,7 @@ use crate::{Contract, Result, Transform};
 
 /// Does as [`MergeReturns`](crate::MergeReturns) to each called function that returns from a loop
 /// within a loop. FXC may go on to run what follows those loops. What later becomes a loop of one
-/// turn counts too: a `switch`, and the body before a `continuing`.
+/// turn counts too: a `switch`, and a body that may `continue`.
 ///
 /// ```wgsl
 /// fn find() { loop { loop { return; } } note(); }
@@ -60,10 +60,7 @@ fn returns_from_depth(function: &Function, block: BlockId, loops: usize) -> bool
 /// How many loops FXC may see around what is inside a statement.
 fn loops_for(function: &Function, stmt: Stmt) -> usize {
     match stmt {
-        Stmt::Loop(parts) => {
-            let has_step = !function.stmts.is_empty(parts.continuing) || parts.break_if.is_some();
-            1 + usize::from(has_step && function.uses().contains(Uses::CONTINUE))
-        }
+        Stmt::Loop(_) => 1 + usize::from(function.uses().contains(Uses::CONTINUE)),
         Stmt::Switch { .. } => 1,
         _ => 0,
     }

@@ -1,4 +1,4 @@
-use crate::kit::Editor;
+use crate::kit::{Editor, escaping};
 use crate::sem::{BlockId, Function, Module, Stmt, StmtId, Stmts, TypeId, Uses};
 use crate::{Contract, Guarantees, Result, Transform};
 
@@ -68,9 +68,7 @@ impl ForwardContinues {
 }
 
 fn forward_continues(editor: &mut Editor, switch: StmtId) {
-    let mut continues = Vec::new();
-    let function = &editor.function;
-    function.stmts.for_each_block(switch, |block| find_continues(function, block, &mut continues));
+    let continues = escaping(&editor.function.stmts, [switch], Stmt::Continue);
     if continues.is_empty() {
         return;
     }
@@ -83,15 +81,4 @@ fn forward_continues(editor: &mut Editor, switch: StmtId) {
     }
     editor.move_after(switch);
     editor.if_then(flag, |editor| editor.emit(Stmt::Continue));
-}
-
-/// A loop's are its own, and an inner `switch` has none left.
-fn find_continues(function: &Function, block: BlockId, found: &mut Vec<StmtId>) {
-    for id in function.stmts.iter(block) {
-        match function.stmts[id] {
-            Stmt::Continue => found.push(id),
-            Stmt::Loop(_) | Stmt::Switch { .. } => {}
-            _ => function.stmts.for_each_block(id, |inner| find_continues(function, inner, found)),
-        }
-    }
 }

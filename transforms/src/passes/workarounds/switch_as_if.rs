@@ -1,7 +1,7 @@
-use crate::kit::Editor;
+use crate::kit::{Editor, escaping};
 use crate::sem::{
-    BinaryOp, BlockId, Case, ConstId, ExprId, Function, LocalId, Module, Selector, Stmt, StmtId,
-    Stmts, UnaryOp, Uses,
+    BinaryOp, Case, ConstId, ExprId, Function, LocalId, Module, Selector, Stmt, StmtId, Stmts,
+    UnaryOp, Uses,
 };
 use crate::{Contract, Result, Transform};
 
@@ -69,7 +69,9 @@ fn rewrite(editor: &mut Editor, switch: StmtId) {
             editor.unary(UnaryOp::Not, is_named)
         });
     });
-    let replacement = if has_break(&editor.function.stmts, row) {
+    let stmts = &editor.function.stmts;
+    let has_break = !escaping(stmts, stmts.iter(row), Stmt::Break).is_empty();
+    let replacement = if has_break {
         let cases = editor.function.stmts.add_cases([(&[Selector::Default][..], row)]);
         Stmt::Switch { selector: editor.expr(0), cases }
     } else {
@@ -97,19 +99,6 @@ fn emit_case(editor: &mut Editor, case: Case, condition: impl FnOnce(&mut Editor
         let condition = condition(editor);
         editor.emit(Stmt::If { condition, accept: case.body, reject });
     }
-}
-
-/// Whether a `break` leaves the block.
-fn has_break(stmts: &Stmts, block: BlockId) -> bool {
-    stmts.iter(block).any(|id| match stmts[id] {
-        Stmt::Break => true,
-        Stmt::Loop(_) | Stmt::Switch { .. } => false,
-        _ => {
-            let mut found = false;
-            stmts.for_each_block(id, |inner| found |= has_break(stmts, inner));
-            found
-        }
-    })
 }
 
 /// The tree is balanced, because a case can have thousands of selectors.
