@@ -6,6 +6,7 @@ mod comments;
 mod diagnostic;
 mod files;
 mod identifier;
+mod lexer;
 pub mod limits;
 mod line_directives;
 mod names;
@@ -16,13 +17,15 @@ mod recovery;
 mod render;
 mod scanner;
 mod short_cuts;
+#[doc(hidden)]
+pub mod sort;
 mod source_map;
 mod span;
 mod syntax_error;
 mod token;
 pub mod wesl;
 
-// It is generated from `grammar.lalrpop`; see `tests/parser.rs`.
+// It is generated from `grammar.lalrpop`; see `tests/generated.rs`.
 #[rustfmt::skip]
 #[allow(clippy::all, missing_docs, unused_qualifications)]
 mod grammar;

@@ -10,7 +10,7 @@ use crate::recovery::repair;
 use crate::scanner::{Spanned, Tokens, tokenize};
 use crate::token::Token;
 use crate::wesl::{Additions, extract};
-use crate::{Diagnostic, Span, Symbol, limits};
+use crate::{Diagnostic, Span, Symbol, limits, sort};
 
 /// What is wrong with the syntax of a text.
 #[derive(Clone, Debug, Default)]
@@ -76,9 +76,9 @@ pub(crate) fn parse_into(
     }
     ast.names = names;
     damage.errors.append(&mut bad_names);
-    damage.errors.sort_by_key(|error| error.span.map(|span| span.start));
+    sort::by_key(&mut damage.errors, |error| error.span.map(|span| span.start));
     damage.errors.dedup_by_key(|error| error.span.map(|span| span.start));
-    damage.unread.sort_unstable();
+    sort::ascending(&mut damage.unread);
     damage.unread.dedup();
     damage
 }

@@ -28,7 +28,7 @@ use resolve::{Findings, Input, Resolver};
 pub use rules::{check, check_with_binding_classes};
 use sem::{ConstId, Module, Span, Symbol};
 pub use severities::{Level, Rule, Severities};
-use smalt_lang::{Damage, Diagnostic, FileId, Files, Severity, limits};
+use smalt_lang::{Damage, Diagnostic, FileId, Files, Severity, limits, sort};
 
 /// A valid shader.
 #[derive(Clone, Debug)]
@@ -77,7 +77,7 @@ pub fn inspect(files: &Files, chosen: &[FileId], options: &ResolveOptions) -> In
 
 fn inspect_input(input: Input<'_>, options: &ResolveOptions) -> Inspection {
     let mut inspection = analyse(walk(input, options, Some(Vec::new())), options);
-    inspection.mentions.sort_by_key(|mention| mention.span);
+    sort::by_key(&mut inspection.mentions, |mention| mention.span);
     inspection.mentions.dedup_by_key(|mention| mention.span);
     inspection
 }
@@ -118,10 +118,10 @@ fn analyse((mut found, facts): (Inspection, Facts), options: &ResolveOptions) ->
 fn in_reading_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let is_cut = diagnostics.len() > limits::MESSAGES;
     if is_cut {
-        diagnostics.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity));
+        sort::by_key(&mut diagnostics, |diagnostic| std::cmp::Reverse(diagnostic.severity));
         diagnostics.truncate(limits::MESSAGES);
     }
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
+    sort::by_key(&mut diagnostics, |diagnostic| diagnostic.span.map(|span| span.start));
     if is_cut {
         let message = format!("stopped at the limit of {} messages", limits::MESSAGES);
         diagnostics.push(Diagnostic::new(Severity::Info, Span::NONE, message));

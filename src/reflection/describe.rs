@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use smalt_lang::sort;
 use smalt_resolver::sem::{
     self, AddressSpace, FunctionId, Global, GlobalId, OverrideId, Traits, index_of,
 };
@@ -140,7 +141,7 @@ impl Describer<'_> {
             let largest_view = views.get(&id).copied().unwrap_or(0);
             resources.extend(self.resource(id, sampled.contains(&id), largest_view)?);
         }
-        resources.sort_by_key(|resource| resource.binding);
+        sort::by_key(&mut resources, |resource| resource.binding);
         Ok(resources)
     }
 
@@ -151,7 +152,7 @@ impl Describer<'_> {
                 resources.extend(self.resource(id, false, 0)?);
             }
         }
-        resources.sort_by_key(|resource| resource.binding);
+        sort::by_key(&mut resources, |resource| resource.binding);
         Ok(resources)
     }
 

@@ -4,6 +4,7 @@
 //! links is quadratic for many entry points above one chain. So a set keeps links until following
 //! them costs much more than it finds, and is then flattened.
 
+use smalt_lang::sort;
 use smalt_transforms::{Budget, Result};
 
 /// The steps that flattening may take for each item and link that is added.
@@ -101,6 +102,6 @@ impl<T: Copy + Ord> Sets<T> {
 
 /// Sorts `items`, and leaves one of each.
 pub(super) fn keep_distinct<T: Ord>(items: &mut Vec<T>) {
-    items.sort_unstable();
+    sort::ascending(items);
     items.dedup();
 }

@@ -62,7 +62,7 @@ impl<'a> Pipeline<'a> {
 
     /// Applies one transform.
     pub fn run<T: Transform + ?Sized>(&mut self, transform: &T) -> Result<T::Output> {
-        self.run_checking(transform, |module| match cfg!(debug_assertions) {
+        self.run_checking(transform, &|module| match cfg!(debug_assertions) {
             true => verify(module),
             false => Ok(()),
         })
@@ -77,7 +77,7 @@ impl<'a> Pipeline<'a> {
         transform: &T,
         has_register_classes: bool,
     ) -> Result<T::Output> {
-        self.run_checking(transform, |module| {
+        self.run_checking(transform, &|module| {
             verify(module)?;
             crate::passes::check_rules(module, has_register_classes)
         })
@@ -103,23 +103,36 @@ impl<'a> Pipeline<'a> {
         self.module
     }
 
-    #[inline]
     fn run_checking<T: Transform + ?Sized>(
         &mut self,
         transform: &T,
-        check: impl FnOnce(&Module) -> Result,
+        check: &dyn Fn(&Module) -> Result,
     ) -> Result<T::Output> {
-        let name = transform.name();
-        self.guarantees = transform.contract().admit(name, &self.module, self.guarantees)?;
-        let has_clock = !cfg!(all(target_family = "wasm", target_os = "unknown"));
-        let start = (has_clock && self.observer.is_some()).then(Instant::now);
+        let start = self.start_step(transform.name(), transform.contract())?;
         let output = transform.apply(&mut self.module)?;
+        self.finish_step(transform.name(), start, check)?;
+        Ok(output)
+    }
+
+    /// Gives the time, if an observer wants it.
+    fn start_step(&mut self, name: &str, contract: Contract) -> Result<Option<Instant>> {
+        self.guarantees = contract.admit(name, &self.module, self.guarantees)?;
+        let has_clock = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+        Ok((has_clock && self.observer.is_some()).then(Instant::now))
+    }
+
+    fn finish_step(
+        &mut self,
+        name: &'static str,
+        start: Option<Instant>,
+        check: &dyn Fn(&Module) -> Result,
+    ) -> Result {
         let elapsed = start.map(|start| start.elapsed()).unwrap_or_default();
         check(&self.module).map_err(|error| blame(name, error))?;
         if let Some(observer) = &mut self.observer {
             observer.step(Step { name, module: &self.module, elapsed });
         }
-        Ok(output)
+        Ok(())
     }
 }
 

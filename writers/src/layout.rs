@@ -1,5 +1,6 @@
 //! The room that a pipeline's own resources and immediate data take, and what comes after it.
 
+use smalt_lang::sort;
 use smalt_transforms::Meaning;
 use smalt_transforms::lowering::ConstantsBlock;
 use smalt_transforms::sem::{AddressSpace, BindingPoint, Module};
@@ -62,7 +63,7 @@ impl Constants {
         let mut values: Vec<_> = (block.values.iter())
             .filter_map(|value| Some(Constant { meaning: value.meaning?, offset: value.offset }))
             .collect();
-        values.sort_by_key(|value| value.offset);
+        sort::by_key(&mut values, |value| value.offset);
         Constants { slot, size: block.size, values }
     }
 }

@@ -9,7 +9,7 @@ mod facts;
 mod post_order;
 mod uniformity;
 
-use smalt_lang::{Diagnostic, limits};
+use smalt_lang::{Diagnostic, limits, sort};
 
 pub(crate) use behavior::Behavior;
 pub(crate) use facts::{Facts, PointerArgument};
@@ -54,7 +54,7 @@ pub(crate) fn run(
     analysis.check_aliases();
     analysis.check_uniformity();
     module.aliased_calls = analysis.aliased_calls;
-    module.aliased_calls.sort_unstable();
+    sort::ascending(&mut module.aliased_calls);
 }
 
 /// Whether there are so many errors that no more would be shown.

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::fmt::Write;
 
+use smalt_lang::sort;
+
 use super::pattern::{Class, Overload, Pattern};
 use super::{Builtin, BuiltinTraits};
 use crate::sem::{Dimension, Module, Scalar, Texture, TypeId};
@@ -21,7 +23,7 @@ impl Builtin {
     pub(crate) fn nearest_candidates(self, module: &Module, args: &[TypeId]) -> Vec<String> {
         let texture = args.iter().find_map(|&arg| module.types.as_texture(arg));
         let mut overloads: Vec<_> = self.overloads().iter().collect();
-        overloads.sort_by_key(|overload| {
+        sort::by_key(&mut overloads, |overload| {
             let takes_texture = texture.is_some_and(|texture| overload.takes(texture));
             let fitting = overload.fitting_arguments(&module.types, args);
             (!takes_texture, Reverse(fitting), overload.params.len().abs_diff(args.len()))

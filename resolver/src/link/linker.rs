@@ -7,7 +7,7 @@ use la_arena::Arena;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smalt_lang::ast::{self, Ast, Directive, ExprKind};
 use smalt_lang::wesl::{SEPARATOR, Selection};
-use smalt_lang::{Damage, Diagnostic, FileId, Span, Symbol, Syntax, limits, token_spans};
+use smalt_lang::{Damage, Diagnostic, FileId, Span, Symbol, Syntax, limits, sort, token_spans};
 
 use super::lookup::{Failure, Target};
 use super::modules::{Module, ModuleId};
@@ -77,7 +77,7 @@ impl<'a> Linker<'a> {
         let imports = if probes_imports { self.probe_imports(root) } else { Vec::new() };
         let opened = self.modules.values().filter_map(|module| module.file);
         let mut starts: Vec<_> = opened.map(|file| self.library.files[file].span.start).collect();
-        starts.sort_unstable();
+        sort::ascending(&mut starts);
         self.damage.errors.truncate(limits::MESSAGES + 1);
         Linked {
             text: self.library.files.text().to_owned(),
@@ -100,12 +100,13 @@ impl<'a> Linker<'a> {
         });
         let root = self.add_module(path, Some(file));
         self.start_using(root, true);
-        for (&name, positions) in &self.modules[root].items {
+        let mut items: Vec<_> = self.modules[root].items.iter().collect();
+        sort::by_key(&mut items, |(_, positions)| positions[0]);
+        for (&name, positions) in items {
             self.pending.extend(positions.iter().map(|&position| (root, position)));
             self.items.insert((root, name), name);
         }
-        self.pending.make_contiguous().sort_unstable();
-        self.items.sort_unstable_by_key(|(_, name), _| self.modules[root].items[name][0]);
+        sort::ascending(self.pending.make_contiguous());
         for ((_, name), symbol) in &mut self.items {
             *symbol = self.ast.names.add_distinct(&self.library.files.ast().names[*name]);
         }
@@ -212,7 +213,7 @@ impl<'a> Linker<'a> {
     fn probe_imports(&mut self, root: ModuleId) -> Vec<(Span, Span)> {
         self.is_probing = true;
         let mut imports: Vec<_> = self.modules[root].imports.values().flatten().cloned().collect();
-        imports.sort_by_key(|import| import.name.span);
+        sort::by_key(&mut imports, |import| import.name.span);
         let mut found = Vec::new();
         for import in imports {
             let definition = match self.follow(root, &self.segments(&import)) {

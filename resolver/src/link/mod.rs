@@ -19,7 +19,7 @@ pub use loader::{Loader, ModulePath, Sources};
 use rustc_hash::FxHashMap;
 use smalt_lang::ast::Ast;
 use smalt_lang::wesl::Excluded;
-use smalt_lang::{Damage, Diagnostic, FileId, Files, SourceMap, Span, Symbol, Syntax};
+use smalt_lang::{Damage, Diagnostic, FileId, Files, SourceMap, Span, Symbol, Syntax, sort};
 pub use variant::{Constant, UndefinedConditions, Variant};
 
 use crate::resolve::Input;
@@ -135,7 +135,7 @@ impl Linked {
         });
         let imported: Vec<_> = imported.collect();
         inspection.mentions.extend(imported);
-        inspection.mentions.sort_by_key(|mention| mention.span);
+        sort::by_key(&mut inspection.mentions, |mention| mention.span);
         inspection
     }
 

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 use smalt_lang::ast::{Attribute, Declaration, DeclarationKind, List, VariableKind};
-use smalt_lang::{Span, Symbol};
+use smalt_lang::{Span, Symbol, sort};
 
 use super::linker::Linker;
 use super::modules::ModuleId;
@@ -38,7 +38,7 @@ impl Linker<'_> {
             });
         }
         let mut constants: Vec<_> = self.constants.iter().collect();
-        constants.sort_unstable();
+        sort::ascending(&mut constants);
         names
             .extend(constants.into_iter().map(|(name, &symbol)| (symbol, claim(&mut taken, name))));
         names
@@ -93,7 +93,7 @@ impl Linker<'_> {
     fn aliases(&self, root: ModuleId) -> FxHashMap<Symbol, String> {
         let mut imports: Vec<_> = self.modules[root].imports.values().flatten().collect();
         // The first import of a declaration names it, so it goes in last.
-        imports.sort_by_key(|import| std::cmp::Reverse(import.name.span));
+        sort::by_key(&mut imports, |import| std::cmp::Reverse(import.name.span));
         let alias = |name: &str| {
             let bound = self.bound.get(&(root, self.ast.names.get(name)?))?;
             Some((*bound, name.to_owned()))

@@ -1,7 +1,7 @@
 //! Variables that one entry point may not use together: two at one binding, or two immediates.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smalt_lang::Diagnostic;
+use smalt_lang::{Diagnostic, sort};
 
 use super::Rules;
 use crate::sem::*;
@@ -22,7 +22,7 @@ impl Rules<'_> {
             None => (global.space == AddressSpace::Immediate).then_some(Slot::Immediates),
         };
         let mut slots: Vec<Slot> = module.globals.values().filter_map(slot_of).collect();
-        slots.sort_unstable();
+        sort::ascending(&mut slots);
         let shared: FxHashSet<Slot> = slots
             .array_windows()
             .filter(|[first, second]| first == second)

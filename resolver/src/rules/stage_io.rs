@@ -1,7 +1,7 @@
 //! The inputs and outputs that an entry point of each stage may have.
 
 use smallvec::SmallVec;
-use smalt_lang::Diagnostic;
+use smalt_lang::{Diagnostic, sort};
 
 use crate::sem::*;
 use crate::wording::clash;
@@ -56,7 +56,7 @@ pub(crate) fn check_distinct_locations(
 ) -> Result<(), Diagnostic> {
     let mut locations: SmallVec<[_; 16]> =
         items.filter_map(|(io, span)| Some(((io.location?, io.blend_src), span))).collect();
-    locations.sort_unstable();
+    sort::ascending(&mut locations);
     match locations.array_windows().find(|[first, second]| first.0 == second.0) {
         Some(&[((location, _), first), (_, second)]) => {
             Err(clash(second, first, format!("`@location({location})` is used twice")))

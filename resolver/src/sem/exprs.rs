@@ -12,6 +12,9 @@ use super::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ExprList(u32);
 
+/// What a walk calls. It is `dyn`, since a copy of the walk for each caller is slow to build.
+pub(super) type ExprVisitor<'a> = &'a mut dyn FnMut(ExprId, &Expr);
+
 /// The expressions of a function, or those at module scope. Index it with an [`ExprId`].
 #[derive(Clone, Debug, Default)]
 pub struct Exprs {
@@ -143,7 +146,11 @@ impl Exprs {
     /// Calls `visit` with each expression in the tree at `root`, in the order that they run:
     /// operands before what uses them.
     pub fn walk(&self, root: ExprId, visit: &mut impl FnMut(ExprId, &Expr)) {
-        self.for_each_operand(root, |operand| self.walk(operand, visit));
+        self.walk_tree(root, visit);
+    }
+
+    pub(super) fn walk_tree(&self, root: ExprId, visit: ExprVisitor) {
+        self.for_each_operand(root, |operand| self.walk_tree(operand, visit));
         visit(root, &self.nodes[root]);
     }
 
@@ -156,6 +163,11 @@ impl Exprs {
     /// As [`walk`](Self::walk), but it passes over each tree that has none of `uses`.
     #[inline]
     pub fn walk_using(&self, root: ExprId, uses: Uses, visit: &mut impl FnMut(ExprId, &Expr)) {
+        self.walk_tree_using(root, uses, visit);
+    }
+
+    #[inline]
+    pub(super) fn walk_tree_using(&self, root: ExprId, uses: Uses, visit: ExprVisitor) {
         if self.uses_of(root).intersects(uses) {
             self.walk_operands_using(root, uses, visit);
         }
@@ -163,8 +175,8 @@ impl Exprs {
 
     /// Out of line, so that passing over a tree takes no call.
     #[inline(never)]
-    fn walk_operands_using(&self, id: ExprId, uses: Uses, visit: &mut impl FnMut(ExprId, &Expr)) {
-        self.for_each_operand(id, |operand| self.walk_using(operand, uses, visit));
+    fn walk_operands_using(&self, id: ExprId, uses: Uses, visit: ExprVisitor) {
+        self.for_each_operand(id, |operand| self.walk_tree_using(operand, uses, visit));
         visit(id, &self.nodes[id]);
     }
 

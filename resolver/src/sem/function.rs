@@ -3,6 +3,7 @@
 use la_arena::{Arena, Idx};
 use smalt_lang::Severity;
 
+use super::exprs::ExprVisitor;
 use super::{
     AddressSpace, BlockId, Builtin, BuiltinTraits, Count, Expr, ExprId, Exprs, Io, Span, Stage,
     Stmts, Symbol, TypeId, Uses, View,
@@ -119,15 +120,22 @@ impl Function {
 
     /// Calls `visit` with each expression of the body, operands before what uses them.
     pub fn walk_exprs(&self, mut visit: impl FnMut(ExprId, &Expr)) {
-        self.stmts.walk_roots(self.body, &mut |root| self.exprs.walk(root, &mut visit));
+        self.walk_body(&mut visit);
     }
 
     /// As [`walk_exprs`](Self::walk_exprs), but it passes over each tree that has none of `uses`.
     pub fn walk_exprs_using(&self, uses: Uses, mut visit: impl FnMut(ExprId, &Expr)) {
         if self.uses().intersects(uses) {
-            self.stmts
-                .walk_roots(self.body, &mut |root| self.exprs.walk_using(root, uses, &mut visit));
+            self.walk_body_using(uses, &mut visit);
         }
+    }
+
+    fn walk_body(&self, visit: ExprVisitor) {
+        self.stmts.walk_roots(self.body, &mut |root| self.exprs.walk_tree(root, visit));
+    }
+
+    fn walk_body_using(&self, uses: Uses, visit: ExprVisitor) {
+        self.stmts.walk_roots(self.body, &mut |root| self.exprs.walk_tree_using(root, uses, visit));
     }
 }
 

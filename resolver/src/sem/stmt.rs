@@ -1,6 +1,6 @@
 //! Statements, and the blocks that order them.
 
-use std::iter::successors;
+use std::iter::{from_fn, successors};
 use std::ops::Index;
 
 use la_arena::{Arena, Idx, RawIdx};
@@ -322,13 +322,23 @@ impl Stmts {
     /// Calls `visit` with each block directly inside a statement, in source order.
     #[inline]
     pub fn for_each_block(&self, id: StmtId, mut visit: impl FnMut(BlockId)) {
+        let mut position = 0;
+        while let Some(block) = self.block_in(id, position) {
+            visit(block);
+            position += 1;
+        }
+    }
+
+    /// The block at `position` among those directly inside a statement.
+    #[inline]
+    fn block_in(&self, id: StmtId, position: usize) -> Option<BlockId> {
         match self.nodes[id] {
-            Stmt::If { accept, reject, .. } => [accept, reject].into_iter().for_each(visit),
-            Stmt::Switch { cases, .. } => self[cases].iter().for_each(|case| visit(case.body)),
+            Stmt::If { accept, reject, .. } => [accept, reject].get(position).copied(),
+            Stmt::Switch { cases, .. } => Some(self[cases].get(position)?.body),
             Stmt::Loop(parts) => {
-                [parts.initializer, parts.body, parts.continuing].into_iter().for_each(visit)
+                [parts.initializer, parts.body, parts.continuing].get(position).copied()
             }
-            Stmt::Block(block) => visit(block),
+            Stmt::Block(block) => (position == 0).then_some(block),
             Stmt::Let { .. }
             | Stmt::Var { .. }
             | Stmt::Assign { .. }
@@ -337,15 +347,19 @@ impl Stmts {
             | Stmt::Break
             | Stmt::Continue
             | Stmt::Return(_)
-            | Stmt::Discard => {}
+            | Stmt::Discard => None,
         }
     }
 
     /// Calls `visit` with each statement in `block` at any depth, outer ones first.
     pub fn walk(&self, block: BlockId, visit: &mut impl FnMut(StmtId, &Stmt)) {
+        self.walk_block(block, visit);
+    }
+
+    fn walk_block(&self, block: BlockId, visit: &mut dyn FnMut(StmtId, &Stmt)) {
         for id in self.iter(block) {
             visit(id, &self.nodes[id]);
-            self.for_each_block(id, |inner| self.walk(inner, visit));
+            self.for_each_block(id, |inner| self.walk_block(inner, visit));
         }
     }
 
@@ -408,7 +422,7 @@ impl Stmt {
     /// The expressions that the statement itself holds, in the order that they run.
     #[inline]
     pub fn exprs(&self) -> impl Iterator<Item = ExprId> + use<> {
-        let (first, second) = match *self {
+        let (mut first, mut second) = match *self {
             Stmt::Let { value: only, .. }
             | Stmt::Evaluate(only)
             | Stmt::If { condition: only, .. }
@@ -420,7 +434,7 @@ impl Stmt {
             Stmt::Loop(parts) => (parts.condition, parts.break_if),
             Stmt::Block(_) | Stmt::Break | Stmt::Continue | Stmt::Discard => (None, None),
         };
-        first.into_iter().chain(second)
+        from_fn(move || first.take().or_else(|| second.take()))
     }
 
     /// The reference that an assignment or an update stores through.

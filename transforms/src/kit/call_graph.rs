@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smalt_lang::sort;
+
 use crate::sem::{ExprKind, Function, FunctionId, GlobalId, Module, Uses, index_of};
 
 /// The calls and uses of variables in a module at one time. A question costs only as much as its
@@ -109,7 +111,7 @@ impl CallGraph {
         for id in self.functions_reached([root]) {
             reached.extend_from_slice(self.globals(id));
         }
-        reached.sort_unstable();
+        sort::ascending(&mut reached);
         reached.dedup();
         reached
     }

@@ -52,12 +52,21 @@ impl Editor<'_> {
     /// Edits one function.
     #[track_caller]
     pub fn edit<R>(module: &mut Module, id: FunctionId, edit: impl FnOnce(&mut Editor) -> R) -> R {
+        let mut editor = Editor::open(module, id);
+        let result = edit(&mut editor);
+        editor.close(id);
+        result
+    }
+
+    #[track_caller]
+    fn open(module: &mut Module, id: FunctionId) -> Editor<'_> {
         let function = module.functions.remove(id).expect("the function exists and is not open");
         let cursor = Cursor { block: function.body, next: None, span: Span::NONE };
-        let mut editor = Editor { module, function, cursor };
-        let result = edit(&mut editor);
-        editor.module.functions.restore(id, editor.function);
-        result
+        Editor { module, function, cursor }
+    }
+
+    fn close(self, id: FunctionId) {
+        self.module.functions.restore(id, self.function);
     }
 
     /// Edits each function that `wanted` accepts, but not those that the edits add. Let `wanted`
@@ -67,9 +76,11 @@ impl Editor<'_> {
         mut wanted: impl FnMut(&Module, &Function) -> bool,
         mut edit: impl FnMut(&mut Editor) -> Result,
     ) -> Result {
+        // Every pass then shares one copy of `Editor::edit`.
+        let edit: &mut dyn FnMut(&mut Editor) -> Result = &mut edit;
         for id in module.functions.all_ids() {
             if module.functions.get(id).is_some_and(|function| wanted(module, function)) {
-                Editor::edit(module, id, &mut edit)?;
+                Editor::edit(module, id, &mut *edit)?;
             }
         }
         Ok(())

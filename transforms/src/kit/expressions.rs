@@ -68,7 +68,11 @@ impl Operands for &[ExprId] {
 
 impl<T: Operand, const N: usize> Operands for [T; N] {
     fn values(self, editor: &mut Editor) -> Arguments {
-        self.into_iter().map(|operand| editor.value(operand)).collect()
+        let mut values = Arguments::new();
+        for operand in self {
+            values.push(editor.value(operand));
+        }
+        values
     }
 }
 
@@ -87,7 +91,7 @@ tuple_operands!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 /// Building expressions. Where a value is needed, a reference is loaded, as in WGSL.
 impl Editor<'_> {
     /// Adds any expression.
-    #[inline]
+    #[inline(never)]
     pub fn add(&mut self, kind: ExprKind, ty: TypeId) -> ExprId {
         self.function.exprs.add(kind, ty, self.cursor.span)
     }
@@ -102,6 +106,10 @@ impl Editor<'_> {
     #[inline]
     pub fn value(&mut self, operand: impl Operand) -> ExprId {
         let id = operand.build(self);
+        self.load_if_reference(id)
+    }
+
+    fn load_if_reference(&mut self, id: ExprId) -> ExprId {
         let ty = self.ty(id);
         if ty.is_reference() { self.add(ExprKind::Load(id), ty.store()) } else { id }
     }

@@ -24,8 +24,8 @@ impl Editor<'_> {
     ///
     /// Whatever must run earlier moves too. `&&` and `||` become `if`, and a loop's condition goes
     /// into its body, when they hold such a value. `wanted` is not asked about references.
-    pub fn hoist(&mut self, wanted: impl FnMut(&Editor, ExprId) -> bool) -> Vec<Hoisted> {
-        self.hoist_in(None, wanted)
+    pub fn hoist(&mut self, mut wanted: impl FnMut(&Editor, ExprId) -> bool) -> Vec<Hoisted> {
+        self.hoist_in(None, &mut wanted)
     }
 
     /// As [`hoist`](Self::hoist), for values whose statements each hold one of `uses`. It is much
@@ -33,19 +33,15 @@ impl Editor<'_> {
     pub fn hoist_using(
         &mut self,
         uses: Uses,
-        wanted: impl FnMut(&Editor, ExprId) -> bool,
+        mut wanted: impl FnMut(&Editor, ExprId) -> bool,
     ) -> Vec<Hoisted> {
         if !self.function.uses().intersects(uses) {
             return Vec::new();
         }
-        self.hoist_in(Some(uses), wanted)
+        self.hoist_in(Some(uses), &mut wanted)
     }
 
-    fn hoist_in(
-        &mut self,
-        uses: Option<Uses>,
-        wanted: impl FnMut(&Editor, ExprId) -> bool,
-    ) -> Vec<Hoisted> {
+    fn hoist_in(&mut self, uses: Option<Uses>, wanted: Wanted) -> Vec<Hoisted> {
         let (body, findings, found) = (self.function.body, Vec::new(), Vec::new());
         let mut hoister = Hoister { editor: self, uses, wanted, findings, found };
         hoister.block(body);
@@ -158,16 +154,18 @@ struct Finding {
     holds_wanted: bool,
 }
 
-struct Hoister<'e, 'm, W> {
+type Wanted<'a> = &'a mut dyn FnMut(&Editor, ExprId) -> bool;
+
+struct Hoister<'e, 'm> {
     editor: &'e mut Editor<'m>,
     /// A statement with none of these has nothing that is wanted.
     uses: Option<Uses>,
-    wanted: W,
+    wanted: Wanted<'e>,
     findings: Vec<Finding>,
     found: Vec<Hoisted>,
 }
 
-impl<W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, W> {
+impl Hoister<'_, '_> {
     fn block(&mut self, block: BlockId) {
         let mut next = self.editor.function.stmts.first(block);
         while let Some(stmt) = next {
@@ -253,7 +251,7 @@ impl<W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, W> {
     /// Examines a tree, and says whether anything in it is wanted.
     fn examine(&mut self, root: ExprId) -> bool {
         self.findings.resize(self.editor.function.exprs.bound(), Finding::default());
-        work_out(self.editor, root, &mut self.wanted, &mut self.findings).holds_wanted
+        work_out(self.editor, root, self.wanted, &mut self.findings).holds_wanted
     }
 
     fn finding(&self, id: ExprId) -> Finding {
@@ -317,12 +315,7 @@ impl<W: FnMut(&Editor, ExprId) -> bool> Hoister<'_, '_, W> {
     }
 }
 
-fn work_out(
-    editor: &Editor,
-    id: ExprId,
-    wanted: &mut impl FnMut(&Editor, ExprId) -> bool,
-    known: &mut [Finding],
-) -> Finding {
+fn work_out(editor: &Editor, id: ExprId, wanted: Wanted, known: &mut [Finding]) -> Finding {
     let exprs = &editor.function.exprs;
     let (mut effects, mut holds_wanted) = (Effects::of_node(exprs, &exprs[id], None), false);
     exprs.for_each_operand(id, |operand| {

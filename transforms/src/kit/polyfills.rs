@@ -30,24 +30,20 @@ pub(crate) enum Operation {
 }
 
 /// Where a pass has polyfills to put.
-pub(crate) struct Polyfills<'a, W, T> {
+pub(crate) struct Polyfills<'a> {
     /// Whether a function may have such an operation.
-    pub may_need: W,
+    pub may_need: &'a dyn Fn(&Function) -> bool,
     /// What every such operation holds. With none, every expression is looked at.
     pub uses: Option<Uses>,
     /// The WGSL for an operation whose first operand has some type.
-    pub text: T,
+    pub text: &'a dyn Fn(Operation, TypeId) -> Option<&'static str>,
     /// What the texts may name, beside the types.
     pub known: &'a [(&'a str, Item)],
 }
 
 type Imported = FxHashMap<(Operation, SmallVec<[TypeId; 4]>), FunctionId>;
 
-impl<W, T> Polyfills<'_, W, T>
-where
-    W: Fn(&Function) -> bool,
-    T: Fn(Operation, TypeId) -> Option<&'static str>,
-{
+impl Polyfills<'_> {
     /// Replaces the operations, in the polyfills too if `is_recursive`.
     pub(crate) fn apply(&self, module: &mut Module, is_recursive: bool) -> Result {
         let mut imported = Imported::default();
@@ -56,7 +52,7 @@ where
             let pending = module.functions.all_ids().skip(visited);
             visited = module.functions.bound();
             for id in pending {
-                if module.functions.get(id).is_some_and(&self.may_need) {
+                if module.functions.get(id).is_some_and(self.may_need) {
                     Editor::edit(module, id, |editor| self.replace_all(editor, &mut imported))?;
                 }
             }

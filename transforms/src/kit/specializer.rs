@@ -3,6 +3,7 @@
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
+use smalt_lang::sort;
 
 use super::{CallGraph, Editor};
 use crate::sem::{ExprKind, Function, FunctionId, Module, Stage, Uses, index_of};
@@ -95,7 +96,7 @@ pub fn specialize_by_stage(
         let roots = module.entry_points().filter(|(_, function)| function.stage() == Some(stage));
         let mut reached = graph.functions_reached(roots.map(|(id, _)| id));
         reached.retain(|&id| depends(id));
-        reached.sort_unstable();
+        sort::ascending(&mut reached);
         let mut copies = FxHashMap::default();
         for &id in &reached {
             if std::mem::replace(&mut is_taken[index_of(id)], true) {

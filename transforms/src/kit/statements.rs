@@ -2,7 +2,9 @@
 
 use super::editor::Cursor;
 use super::{Editor, Operand};
-use crate::sem::{BinaryOp, BlockId, Local, LocalId, LocalKind, Loop, Span, Stmt, StmtId, TypeId};
+use crate::sem::{
+    BinaryOp, BlockId, ExprId, Local, LocalId, LocalKind, Loop, Span, Stmt, StmtId, TypeId,
+};
 
 /// Building statements, at the cursor.
 impl Editor<'_> {
@@ -109,9 +111,15 @@ impl Editor<'_> {
     /// `if condition { ... }`, with what `build` emits inside.
     pub fn if_then<R>(&mut self, condition: impl Operand, build: impl FnOnce(&mut Self) -> R) -> R {
         let condition = self.value(condition);
+        let accept = self.emit_empty_if(condition);
+        self.in_block(accept, build)
+    }
+
+    /// Gives the block that runs if `condition` holds.
+    fn emit_empty_if(&mut self, condition: ExprId) -> BlockId {
         let (accept, reject) = (self.function.stmts.add_block(), self.function.stmts.add_block());
         self.emit(Stmt::If { condition, accept, reject });
-        self.in_block(accept, build)
+        accept
     }
 
     /// `for (var i = start; i < end; i += step) { ... }` over `u32`s. `build` gets `i`.

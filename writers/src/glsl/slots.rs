@@ -6,6 +6,7 @@
 //! texture units of its own.
 
 use rustc_hash::FxHashMap;
+use smalt_lang::sort;
 use smalt_transforms::sem::{AddressSpace, BindingPoint, Global, GlobalId, Module, Stage, Symbol};
 use smalt_transforms::{CombinedSampler, Diagnostic, RemapBindings, Result, Transform};
 
@@ -61,7 +62,7 @@ impl SharedResources {
         if request.target == Target::Glsl && stage != Some(Stage::Compute) && !is_alone {
             shared.add(module, request);
             request.other_stage.into_iter().for_each(|(other, _)| shared.add(other, request));
-            shared.0.sort_unstable();
+            sort::ascending(&mut shared.0);
             shared.0.dedup();
         }
         shared
@@ -128,7 +129,7 @@ impl Resources {
         let textures =
             used.combined.iter().filter_map(|pair| unnumbered(pair.variable, pair.sampler));
         let mut all: Vec<_> = others.chain(textures).collect();
-        all.sort_by_key(|resource| {
+        sort::by_key(&mut all, |resource| {
             (resource.class, resource.binding, resource.sampler_binding(module))
         });
         match chosen {

@@ -1,6 +1,7 @@
 //! Which register each resource takes.
 
 use rustc_hash::FxHashSet;
+use smalt_lang::sort;
 use smalt_transforms::kit::outputs;
 use smalt_transforms::sem::{
     AddressSpace, BindingPoint, Global, GlobalId, Stage, Symbol, Type, index_of,
@@ -76,7 +77,7 @@ impl Printer<'_> {
         let module = self.module;
         let mut resources: Vec<_> =
             module.globals.iter().filter_map(|(id, global)| Some((global.binding?, id))).collect();
-        resources.sort();
+        sort::ascending(&mut resources);
         // Render targets and unordered views share their registers.
         let fragments =
             module.entry_points().filter(|(_, function)| function.stage() == Some(Stage::Fragment));

@@ -14,6 +14,7 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
+use smalt_lang::sort;
 use smalt_transforms::kit::CallGraph;
 use smalt_transforms::sem::{
     AddressSpace, Count, FunctionId, Global, GlobalId, Module, Symbol, Traits, Type, index_of,
@@ -144,7 +145,7 @@ impl Printer<'_> {
             }
         }
         for ((group, index), mut members) in argument_buffers {
-            members.sort_unstable();
+            sort::ascending(&mut members);
             parameters.next(&mut self.out);
             let origin = Origin::ArgumentBuffer(self.argument_buffer(id, group, index, &members));
             origins.extend(members.iter().map(|&(_, variable)| (variable, origin)));

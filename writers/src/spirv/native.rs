@@ -1,5 +1,6 @@
 //! wgpu's and Dawn's extensions: what they ask of the module as a whole, and their smaller functions.
 
+use smalt_lang::sort;
 use smalt_transforms::kit::{inputs, outputs};
 use smalt_transforms::sem::{
     Builtin, BuiltinTraits, ExprId, Function, InterpolationKind, Io, Module, NativeFeature, Scalar,
@@ -49,7 +50,7 @@ fn check_wide_locations(
     are_inputs: bool,
 ) -> Result {
     let is_interpolated = are_inputs && function.stage() == Some(Stage::Fragment);
-    values.sort_by_key(|(.., io)| io.location);
+    sort::by_key(&mut values, |(.., io)| io.location);
     for (position, &(name, ty, io)) in values.iter().enumerate() {
         let Some(location) = io.location else { continue };
         let ty = if io.is_per_vertex() { module.types.part(ty, 0).unwrap_or(ty) } else { ty };

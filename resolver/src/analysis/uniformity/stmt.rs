@@ -1,5 +1,7 @@
 //! The rules for statements.
 
+use smalt_lang::sort;
+
 use super::Walker;
 use super::graph::{Input, Label, Node, Source};
 use super::variables::{Join, Variables};
@@ -240,7 +242,7 @@ impl Walker<'_> {
             stmts.walk(block, &mut |_, stmt| visit(stmt));
         }
 
-        written.sort_unstable();
+        sort::ascending(&mut written);
         written.dedup();
         let carry = |local| {
             let at_header = self.graph.add(Label::Plain);

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
-use smalt_lang::limits;
+use smalt_lang::{limits, sort};
 
 use super::graph::{Graph, Input, Label, Need, Node, Requirement, Source};
 use crate::sem::{Function, LocalId, Span, TypeId, index_of};
@@ -46,7 +46,7 @@ impl Summary {
 
         // The searches share one round, so each node is charged to its most severe requirement,
         // and each source is reported once.
-        graph.requirements.sort_by_key(|requirement| Reverse(requirement.need.severity));
+        sort::by_key(&mut graph.requirements, |requirement| Reverse(requirement.need.severity));
         graph.start_round();
         for index in 0..graph.requirements.len() {
             let requirement = graph.requirements[index];

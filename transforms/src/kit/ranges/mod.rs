@@ -5,6 +5,7 @@ mod range;
 
 pub(crate) use range::Range;
 use range::binary;
+use smalt_lang::sort;
 
 use super::Root;
 use crate::sem::{
@@ -38,7 +39,7 @@ impl<'a> Ranges<'a> {
     pub(crate) fn walk(
         module: &'a Module,
         function: &'a Function,
-        mut visit: impl FnMut(&Ranges, StmtId, bool),
+        visit: &mut dyn FnMut(&Ranges, StmtId, bool),
     ) {
         let locals = vec![LocalFacts::default(); function.locals.len()];
         let mut ranges = Ranges { module, function, locals };
@@ -46,9 +47,9 @@ impl<'a> Ranges<'a> {
         if function.uses().contains(Uses::LOOP) {
             ranges.find_escapes();
             ranges.find_steady_loops(function.body, &mut steady_loops);
-            steady_loops.sort_unstable();
+            sort::ascending(&mut steady_loops);
         }
-        ranges.block(function.body, &steady_loops, &mut visit);
+        ranges.block(function.body, &steady_loops, visit);
     }
 
     /// The expressions that hold one of `uses` and that `wanted` accepts, operands first.
@@ -59,7 +60,7 @@ impl<'a> Ranges<'a> {
         mut wanted: impl FnMut(&Ranges, ExprId) -> bool,
     ) -> Vec<ExprId> {
         let mut found = Vec::new();
-        Ranges::walk(module, function, |ranges, stmt, _| {
+        Ranges::walk(module, function, &mut |ranges, stmt, _| {
             for root in function.stmts[stmt].exprs() {
                 function.exprs.walk_using(root, uses, &mut |id, _| {
                     if wanted(ranges, id) {
@@ -199,7 +200,7 @@ impl<'a> Ranges<'a> {
         &mut self,
         block: BlockId,
         steady_loops: &[StmtId],
-        visit: &mut impl FnMut(&Ranges, StmtId, bool),
+        visit: &mut dyn FnMut(&Ranges, StmtId, bool),
     ) {
         let stmts = &self.function.stmts;
         for id in stmts.iter(block) {

@@ -1,3 +1,5 @@
+use smalt_lang::sort;
+
 use crate::kit::Editor;
 use crate::sem::{ExprId, Exprs, Function, Module, index_of};
 use crate::{Contract, Result, Transform};
@@ -38,7 +40,7 @@ impl Transform for SplitDeepExpressions {
                     .for_each(|root| _ = depth_after_cuts(&function.exprs, root, &mut cuts));
             });
             if !cuts.is_empty() {
-                cuts.sort_unstable();
+                sort::ascending(&mut cuts);
                 editor.hoist(|_, id| cuts.binary_search(&id).is_ok());
             }
             Ok(())

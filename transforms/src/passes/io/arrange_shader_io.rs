@@ -1,5 +1,7 @@
 use std::collections::BTreeSet;
 
+use smalt_lang::sort;
+
 use super::signatures::{Signature, Varying, shared_signatures};
 use crate::kit::{Arguments, Editor, outputs};
 use crate::sem::{
@@ -90,7 +92,7 @@ impl ArrangeShaderIo<'_> {
         } else {
             complete_inputs(editor, signature);
         }
-        editor.function.params.sort_by_key(|param| rank(param.io));
+        sort::by_key(&mut editor.function.params, |param| rank(param.io));
         Ok(())
     }
 
@@ -108,7 +110,7 @@ impl ArrangeShaderIo<'_> {
         if will_do {
             return;
         }
-        arranged.sort_by_key(|(_, member)| rank(member.io));
+        sort::by_key(&mut arranged, |(_, member)| rank(member.io));
 
         let name = format!("{}_outputs", &editor.module.names[editor.function.name]);
         let members = arranged.iter().map(|&(_, member)| member).collect();

@@ -1,3 +1,5 @@
+use smalt_lang::sort;
+
 use crate::kit::Editor;
 use crate::sem::{ExprId, ExprKind, Module, Uses};
 use crate::{Contract, Result, Transform};
@@ -37,7 +39,7 @@ impl Transform for ShareBindingIndices {
                 let mut indices: Vec<_> = (editor.function.exprs.ids())
                     .filter_map(|id| computed_index(editor, id))
                     .collect();
-                indices.sort_unstable();
+                sort::ascending(&mut indices);
                 if !indices.is_empty() {
                     editor.hoist(|_, id| indices.binary_search(&id).is_ok());
                 }

@@ -39,7 +39,8 @@ impl Transform for SplitBitFunctions {
             ExtractBits,
             InsertBits,
         ]);
-        Polyfills { may_need, uses: Some(Uses::BUILTIN), text, known: &[] }.apply(module, true)
+        Polyfills { may_need: &may_need, uses: Some(Uses::BUILTIN), text: &text, known: &[] }
+            .apply(module, true)
     }
 }
 

@@ -29,7 +29,8 @@ impl Transform for SupplyDoubleFunctions {
             return Ok(());
         }
         let may_need = |function: &Function| function.uses().contains(Uses::BUILTIN);
-        Polyfills { may_need, uses: Some(Uses::BUILTIN), text, known: &[] }.apply(module, true)
+        Polyfills { may_need: &may_need, uses: Some(Uses::BUILTIN), text: &text, known: &[] }
+            .apply(module, true)
     }
 }
 

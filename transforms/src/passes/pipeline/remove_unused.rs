@@ -1,3 +1,5 @@
+use smalt_lang::sort;
+
 use crate::sem::{FunctionId, Module, Reachable};
 use crate::{Result, Transform};
 
@@ -40,7 +42,7 @@ impl Transform for RemoveUnused {
 
     fn apply(&self, module: &mut Module) -> Result {
         let mut kept = self.kept(module);
-        kept.functions.sort_unstable();
+        sort::ascending(&mut kept.functions);
         module.functions.retain(|id, _| kept.functions.binary_search(&id).is_ok());
         module.globals.retain(|id, _| kept.globals.binary_search(&id).is_ok());
         module.overrides.retain(|id, _| kept.overrides.binary_search(&id).is_ok());

@@ -1,3 +1,4 @@
+use smalt_lang::sort;
 use smalt_resolver::ImplicitLod;
 
 use crate::kit::{Editor, specialize_by_stage};
@@ -44,7 +45,7 @@ fn make_explicit(editor: &mut Editor) {
     let mut biases: Vec<_> =
         calls.iter().filter_map(|&call| arguments(editor, call).bias).collect();
     biases.retain(|&bias| editor.function.exprs.constant(bias).is_none());
-    biases.sort_unstable();
+    sort::ascending(&mut biases);
     editor.hoist(|_, id| biases.binary_search(&id).is_ok());
 
     // Hoisting has moved the calls that are themselves a bias.

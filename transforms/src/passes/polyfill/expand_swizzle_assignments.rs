@@ -1,4 +1,5 @@
 use smallvec::SmallVec;
+use smalt_lang::sort;
 
 use crate::kit::Editor;
 use crate::sem::{ExprId, ExprKind, Function, Module, Uses};
@@ -56,7 +57,9 @@ fn expand(editor: &mut Editor, target: ExprId, value: ExprId) {
     }
     if editor.ty(vector).store() == editor.ty(value) {
         let mut inverse = [0, 1, 2, 3];
-        inverse[..components.len()].sort_by_key(|&position| components[usize::from(position)]);
+        sort::by_key(&mut inverse[..components.len()], |&position| {
+            components[usize::from(position)]
+        });
         let reordered = editor.swizzle(value, &inverse[..components.len()]);
         editor.assign(vector, reordered);
         return;

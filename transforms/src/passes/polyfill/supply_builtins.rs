@@ -100,7 +100,8 @@ impl Transform for SupplyBuiltins {
             };
             self.missing.intersects(group).then_some(text)
         };
-        Polyfills { may_need, uses: Some(uses), text, known: &[] }.apply(module, true)
+        Polyfills { may_need: &may_need, uses: Some(uses), text: &text, known: &[] }
+            .apply(module, true)
     }
 }
 

@@ -46,7 +46,7 @@ impl Transform for BoundLoops {
         let may_loop = |_: &Module, function: &Function| function.uses().contains(Uses::LOOP);
         Editor::edit_each(module, may_loop, |editor| {
             let mut loops = Vec::new();
-            Ranges::walk(editor.module, &editor.function, |_, id, ends| {
+            Ranges::walk(editor.module, &editor.function, &mut |_, id, ends| {
                 if may_repeat(&editor.function, id) && !(ends && self.range_analysis) {
                     loops.push(id);
                 }

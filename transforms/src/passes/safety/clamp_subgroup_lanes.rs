@@ -52,7 +52,7 @@ impl Transform for ClampSubgroupLanes {
             },
         )?;
         let known = &[("size", Item::Global(size)), ("lane", Item::Global(lane))];
-        Polyfills { may_need: shuffles, uses: Some(Uses::BUILTIN), text: relative_shuffle, known }
+        Polyfills { may_need: &shuffles, uses: Some(Uses::BUILTIN), text: &relative_shuffle, known }
             .apply(module, false)
     }
 }

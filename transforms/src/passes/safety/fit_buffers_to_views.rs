@@ -1,4 +1,5 @@
 use rustc_hash::FxHashMap;
+use smalt_lang::sort;
 
 use crate::kit::{Editor, Root, calls_any};
 use crate::sem::{Builtin, Count, Expr, ExprKind, Function, GlobalId, Module, Type, TypeId, Uses};
@@ -44,7 +45,7 @@ impl Transform for FitBuffersToViews {
             return Ok(());
         }
         let mut grown: Vec<_> = grown.into_iter().collect();
-        grown.sort_unstable();
+        sort::ascending(&mut grown);
         for &(id, size) in &grown {
             module.globals[id].ty = module.types.intern(Type::Buffer(Count::Fixed(size)));
         }

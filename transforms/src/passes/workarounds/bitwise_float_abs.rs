@@ -29,7 +29,8 @@ impl Transform for BitwiseFloatAbs {
 
     fn apply(&self, module: &mut Module) -> Result {
         let may_need = calls_any(&[Builtin::Abs]);
-        Polyfills { may_need, uses: Some(Uses::BUILTIN), text, known: &[] }.apply(module, false)
+        Polyfills { may_need: &may_need, uses: Some(Uses::BUILTIN), text: &text, known: &[] }
+            .apply(module, false)
     }
 }
 

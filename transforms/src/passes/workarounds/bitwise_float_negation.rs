@@ -1,5 +1,5 @@
 use crate::kit::{Operation, Polyfills};
-use crate::sem::{Function, Module, Scalar, TypeId, UnaryOp};
+use crate::sem::{Module, Scalar, TypeId, UnaryOp};
 use crate::{Contract, Result, Transform};
 
 /// Negates a float by flipping its sign bit. Mesa before 25.3 misfolds negation on AMD GPUs
@@ -25,8 +25,7 @@ impl Transform for BitwiseFloatNegation {
     }
 
     fn apply(&self, module: &mut Module) -> Result {
-        Polyfills { may_need: |_: &Function| true, uses: None, text, known: &[] }
-            .apply(module, false)
+        Polyfills { may_need: &|_| true, uses: None, text: &text, known: &[] }.apply(module, false)
     }
 }
 

@@ -30,7 +30,8 @@ impl Transform for ExpandReflect {
             is_wanted.then_some(REFLECT)
         };
         let may_need = calls_any(&[Builtin::Reflect]);
-        Polyfills { may_need, uses: Some(Uses::BUILTIN), text, known: &[] }.apply(module, false)
+        Polyfills { may_need: &may_need, uses: Some(Uses::BUILTIN), text: &text, known: &[] }
+            .apply(module, false)
     }
 }
 

@@ -33,6 +33,7 @@ impl Transform for F16SaturateAsMinMax {
             is_wanted.then_some("fn to_unit_range(a: T) -> T { return max(min(a, T(1)), T()); }")
         };
         let may_need = calls_any(&[Builtin::Saturate]);
-        Polyfills { may_need, uses: Some(Uses::BUILTIN), text, known: &[] }.apply(module, false)
+        Polyfills { may_need: &may_need, uses: Some(Uses::BUILTIN), text: &text, known: &[] }
+            .apply(module, false)
     }
 }

@@ -1,3 +1,5 @@
+use smalt_lang::sort;
+
 use crate::kit::Editor;
 use crate::sem::{Count, ExprId, ExprKind, Function, Module, Uses};
 use crate::{Contract, Result, Transform};
@@ -35,7 +37,7 @@ impl Transform for IndexSingleElements {
             indices.retain(|&index| {
                 editor.function.exprs.uses_of(index).intersects(Uses::CALL | Uses::EFFECT)
             });
-            indices.sort_unstable();
+            sort::ascending(&mut indices);
             editor.hoist_using(Uses::DYNAMIC_INDEX, |_, id| indices.binary_search(&id).is_ok());
             for index in find_indices(editor) {
                 let zero = editor.zero(editor.ty(index));

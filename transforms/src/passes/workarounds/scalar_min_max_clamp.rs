@@ -26,7 +26,8 @@ impl Transform for ScalarMinMaxClamp {
 
     fn apply(&self, module: &mut Module) -> Result {
         let may_need = calls_any(&[Builtin::Min, Builtin::Max, Builtin::Clamp, Builtin::Saturate]);
-        Polyfills { may_need, uses: Some(Uses::BUILTIN), text, known: &[] }.apply(module, false)
+        Polyfills { may_need: &may_need, uses: Some(Uses::BUILTIN), text: &text, known: &[] }
+            .apply(module, false)
     }
 }
 

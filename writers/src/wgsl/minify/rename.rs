@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smalt_lang::sort;
 use smalt_resolver::sem::Builtin;
 
 use super::scopes::{self, Declared, Member};
@@ -21,7 +22,7 @@ pub(super) fn shorten_names(tokens: &mut [Token<'_>], fixed: &Fixed<'_>) {
 
     let mut declarations = found.declarations;
     declarations.retain(|declared| !fixed.declarations.contains(&*tokens[declared.mentions[0]]));
-    declarations.sort_by_key(|declared| Reverse(declared.mentions.len()));
+    sort::by_key(&mut declarations, |declared| Reverse(declared.mentions.len()));
     let mut pool = Pool { fixed, names: Vec::new(), spelt: 0, cursors: FxHashMap::default() };
     let names: Vec<_> = declarations.iter().map(|declared| pool.take(declared)).collect();
     renamed.extend(declarations.into_iter().map(|declared| declared.mentions).zip(names));
@@ -115,7 +116,7 @@ fn name_members(members: FxHashMap<&str, Member>, fixed: &Fixed<'_>) -> Vec<(Vec
         is_swizzle || fixed.members.contains(name)
     };
     let mut members: Vec<_> = members.into_iter().filter(|(name, _)| !is_fixed(name)).collect();
-    members.sort_by_key(|(_, member)| (Reverse(member.mentions.len()), member.mentions[0]));
+    sort::by_key(&mut members, |(_, member)| (Reverse(member.mentions.len()), member.mentions[0]));
 
     let mut taken = FxHashSet::default();
     let mut cursor = LETTERS.len();

@@ -1,3 +1,5 @@
+use smalt_lang::sort;
+
 use super::words::{self, Home, Homes, Word};
 use crate::limits::IMMEDIATE_BYTES;
 use crate::sem::{
@@ -114,7 +116,7 @@ impl PackImmediates<'_> {
         let users = variables.iter().filter(|&&id| self.offset_of(id).is_none());
         let mut end = users.map(|&id| size_of(id)).max().unwrap_or(0).next_multiple_of(4);
         let mut host_values = self.host_values.to_vec();
-        host_values.sort_by_key(|value| value.offset);
+        sort::by_key(&mut host_values, |value| value.offset);
         for HostValue { variable, offset, .. } in host_values {
             let fault = if !offset.is_multiple_of(4) {
                 "is not a multiple of 4".to_owned()

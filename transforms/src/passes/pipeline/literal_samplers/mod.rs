@@ -1,6 +1,7 @@
 mod unnormalized;
 
 use rustc_hash::FxHashMap;
+use smalt_lang::sort;
 
 use crate::kit::Editor;
 use crate::sem::{
@@ -120,7 +121,7 @@ fn states_by_first_use(module: &Module) -> Vec<SamplerState> {
             }
         });
     }
-    uses.sort_by_key(|&(span, _)| span);
+    sort::by_key(&mut uses, |&(span, _)| span);
     let declared = module.globals.values().filter_map(|global| global.sampler_state);
     let mut states = Vec::new();
     for state in uses.into_iter().map(|(_, state)| state).chain(declared) {
