@@ -109,6 +109,15 @@ fn a_struct_with_a_matrix_can_be_the_one_element_of_an_array() {
 
 #[test]
 #[ignore = "needs DXC; run scripts/test"]
+fn a_vector_in_an_initialized_struct_takes_a_run_time_index() {
+    let declarations = "struct Table { rows: array<vec3f, 2>, last: vec3i }
+        var<private> table = Table(array(vec3(1, 2, 3), vec3(4, 5, 6)), vec3(7));";
+    compute_dxil(declarations, "out[0] = i32(table.rows[0][out[1]]); if false { table = table; }");
+    assert_eq!(stored(declarations, "let one = 1; out[0] = i32(table.rows[1][one]);"), [5]);
+}
+
+#[test]
+#[ignore = "needs DXC; run scripts/test"]
 fn names_that_dxc_keeps_for_itself_compile() {
     for name in [
         "Literal",

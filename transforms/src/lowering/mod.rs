@@ -180,7 +180,10 @@ fn lay_out_memory(
     run_if(pipeline, profile.lacks(Lacks::QUICK_ARRAY_COPIES), &CopyArraysByLoop)?;
     run_if(pipeline, profile.lacks(Lacks::LONG_RUNS_OF_STORES), &GroupStores)?;
     run_if(pipeline, profile.lacks(Lacks::DYNAMIC_STORES), &StoreAtFixedPlaces)?;
-    run_if(pipeline, profile.lacks(Lacks::DYNAMIC_COMPONENTS), &SelectComponents)?;
+    let select =
+        SelectComponents { only_in_initialized: !profile.lacks(Lacks::DYNAMIC_COMPONENTS) };
+    let may_select = profile.lacks.intersects(Lacks::DYNAMIC_COMPONENTS | Lacks::SOUND_COPIES);
+    run_if(pipeline, may_select, &select)?;
     run_if(pipeline, profile.lacks(Lacks::ORDERED_STORES), &FenceOverwrites)?;
     Ok(Lowered { constants, buffer_offsets, ragged_uniforms })
 }

@@ -92,7 +92,8 @@ bitflags! {
         const INDEXING_OF_VALUES = 1 << 19;
         /// A compiler that survives a dynamic index into one element: `index_single_elements`.
         const SINGLE_ELEMENT_INDICES = 1 << 20;
-        /// A compiler that keeps copies apart: `initialize_on_entry` and `protect_copies`.
+        /// A compiler that keeps copies apart: `initialize_on_entry`, `protect_copies`, and
+        /// `select_components` in what is initialized.
         const SOUND_COPIES = 1 << 21;
         /// WGSL's order of evaluation, depth of nesting and `continuing`, as every language of the
         /// C family does: `split_deep_expressions`, `sequence_expressions` and `simplify_loops`.

@@ -75,9 +75,10 @@ fn no_continue_stays_beside_workgroup_memory() {
 #[test]
 fn a_component_is_selected_after_its_index_has_run() {
     check!(
-        SelectComponents,
+        SelectComponents::default(),
         "var<private> own: vec3f; @group(0) @binding(0) var<storage> stored: vec3f;
         fn next() -> i32 { own.y = 2; return 1; }
+        fn raise(i: u32) { own[i] += 1; }
         fn f(value: vec3f, i: u32) -> f32 { return value[i] + own[next()] + own[1] + stored[i]; }"
     );
 }

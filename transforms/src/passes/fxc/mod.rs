@@ -8,7 +8,6 @@ mod fence_overwrites;
 mod flatten_else_chains;
 mod group_stores;
 mod return_outside_loops;
-mod select_components;
 mod simplify_switches;
 mod store_at_fixed_places;
 
@@ -19,6 +18,5 @@ pub use fence_overwrites::FenceOverwrites;
 pub use flatten_else_chains::FlattenElseChains;
 pub use group_stores::GroupStores;
 pub use return_outside_loops::ReturnOutsideLoops;
-pub use select_components::SelectComponents;
 pub use simplify_switches::SimplifySwitches;
 pub use store_at_fixed_places::StoreAtFixedPlaces;

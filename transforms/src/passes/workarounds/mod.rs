@@ -18,6 +18,7 @@ mod matrices_by_pointer;
 mod no_unsigned_equals_zero;
 mod protect_copies;
 mod scalar_min_max_clamp;
+mod select_components;
 mod switch_as_if;
 mod workgroup_store_as_exchange;
 
@@ -39,5 +40,6 @@ pub use matrices_by_pointer::MatricesByPointer;
 pub use no_unsigned_equals_zero::NoUnsignedEqualsZero;
 pub use protect_copies::ProtectCopies;
 pub use scalar_min_max_clamp::ScalarMinMaxClamp;
+pub use select_components::SelectComponents;
 pub use switch_as_if::SwitchAsIf;
 pub use workgroup_store_as_exchange::WorkgroupStoreAsExchange;
