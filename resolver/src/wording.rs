@@ -44,6 +44,10 @@ pub(crate) fn did_you_mean<'a>(
     wrong: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
+    suggest(wrong, &mut candidates.into_iter())
+}
+
+fn suggest(wrong: &str, candidates: &mut dyn Iterator<Item = &str>) -> Option<String> {
     // Both bound the time that a huge shader with many errors can take.
     const LONGEST_NAME: usize = 64;
     const MOST_CANDIDATES: usize = 2000;
@@ -54,7 +58,6 @@ pub(crate) fn did_you_mean<'a>(
     let lower = wrong.to_lowercase();
     let tolerance = (wrong.chars().count() / 3).min(3);
     let (distance, nearest) = candidates
-        .into_iter()
         .filter(|&candidate| {
             candidate != wrong && candidate.len().abs_diff(wrong.len()) <= tolerance
         })

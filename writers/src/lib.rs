@@ -2,8 +2,14 @@
 
 // A build with few targets leaves some of what the targets share unused.
 #![cfg_attr(
-    not(all(feature = "spirv", feature = "hlsl", feature = "glsl", feature = "msl")),
-    allow(dead_code)
+    not(all(
+        feature = "spirv",
+        feature = "hlsl",
+        feature = "glsl",
+        feature = "msl",
+        feature = "wgsl"
+    )),
+    allow(dead_code, unreachable_code, unused_variables)
 )]
 
 #[cfg(any(feature = "hlsl", feature = "glsl", feature = "msl"))]
@@ -24,8 +30,10 @@ pub mod requirements;
 #[cfg(feature = "spirv")]
 pub mod spirv;
 mod target;
+#[cfg(feature = "wgsl")]
 pub mod testing;
 mod text;
+#[cfg(feature = "wgsl")]
 pub mod wgsl;
 
 pub use options::{Api, Device, Options, Platform, Vendor};

@@ -103,7 +103,14 @@ pub fn write(prepared: &mut Prepared, request: &Request) -> Result<Output<Code>>
         Target::Glsl => crate::glsl::write(prepared, request)?.wrapped(Code::Glsl),
         #[cfg(feature = "msl")]
         Target::Msl => crate::msl::write(prepared, request)?.wrapped(Code::Msl),
+        #[cfg(feature = "wgsl")]
         Target::Wgsl => crate::wgsl::write(prepared, request)?.wrapped(Code::Wgsl),
+        // The variant is always there, since checking a pipeline asks what WGSL asks.
+        #[cfg(not(feature = "wgsl"))]
+        Target::Wgsl => {
+            let message = "writing WGSL needs Smalt's Cargo feature `wgsl`";
+            return Err(smalt_lang::Diagnostic::error(smalt_lang::Span::NONE, message));
+        }
     })
 }
 

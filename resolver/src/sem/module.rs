@@ -317,7 +317,7 @@ impl Module {
             return;
         }
         // A pointer `let` can name an overridden size as well as a parameter can.
-        for local in function.locals.values() {
+        for local in function.locals.values().filter(|local| local.ty.is_pointer()) {
             self.mark_type(local.ty.store(), overrides);
         }
         if let Some(entry_point) = function.entry_point {

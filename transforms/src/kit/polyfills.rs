@@ -69,7 +69,9 @@ impl Polyfills<'_> {
             }
             _ => false,
         };
-        if editor.function.stmts.all().any(|(_, &stmt)| is_replaced(editor, stmt)) {
+        if editor.function.uses().contains(Uses::UPDATE)
+            && editor.function.stmts.all().any(|(_, &stmt)| is_replaced(editor, stmt))
+        {
             editor.find_stmts(is_replaced).into_iter().for_each(|id| editor.expand_update(id));
         }
         let is_wanted = |editor: &Editor, id| self.polyfill_of(editor, id).is_some();

@@ -17,7 +17,14 @@ impl Writer<'_> {
 
     #[inline]
     pub(super) fn u32(&mut self, value: u32) -> Id {
-        self.literal(Literal::U32(value))
+        if let Some(id @ 1..) = self.small_indices.get(value as usize).copied() {
+            return id;
+        }
+        let id = self.literal(Literal::U32(value));
+        if let Some(known) = self.small_indices.get_mut(value as usize) {
+            *known = id;
+        }
+        id
     }
 
     pub(super) fn literal(&mut self, literal: Literal) -> Id {

@@ -60,6 +60,8 @@ pub(super) struct Writer<'a> {
     pub(super) constants: Vec<Id>,
     /// Scalar constants, by type and bits.
     pub(super) scalars: FxHashMap<(Id, u32), Id>,
+    /// The `u32`s that nearly every access chain has, which spares hashing them. Zero is none yet.
+    pub(super) small_indices: [Id; 16],
     /// Declarations that only their operands tell apart.
     pub(super) unique: FxHashMap<(Op, Words), Id>,
 }
@@ -110,6 +112,7 @@ impl<'a> Writer<'a> {
             functions: Section::with_capacity(1024 + nodes * 4),
             types: vec![TypeIds::default(); module.types.bound()],
             constants: vec![0; module.constants.bound()],
+            small_indices: Default::default(),
             scalars: FxHashMap::with_capacity_and_hasher(28, Default::default()),
             unique: FxHashMap::with_capacity_and_hasher(14, Default::default()),
         };

@@ -43,7 +43,7 @@ impl Transform for InlinePointerLets {
         };
         let mut budget = Budget::for_module(module);
         Editor::edit_each(module, may_have_alias, |editor| {
-            inline_lets(editor, &mut budget, is_alias)
+            inline_lets(editor, &mut budget, &is_alias)
         })
     }
 }
@@ -52,14 +52,16 @@ impl Transform for InlinePointerLets {
 pub(crate) fn inline_lets(
     editor: &mut Editor,
     budget: &mut Budget,
-    wanted: impl Fn(&Module, TypeId) -> bool,
+    wanted: &dyn Fn(&Module, TypeId) -> bool,
 ) -> Result {
     let mut values: Vec<Option<ExprId>> = Vec::new();
     let mut uses = Vec::new();
-    for stmt in editor.find_stmts(|_, _| true) {
-        if let Stmt::Let { value, .. } | Stmt::Evaluate(value) = editor[stmt]
-            && wanted(editor.module, editor.ty(value))
-        {
+    let is_wanted = |editor: &Editor, stmt| match stmt {
+        Stmt::Let { value, .. } | Stmt::Evaluate(value) => wanted(editor.module, editor.ty(value)),
+        _ => false,
+    };
+    for stmt in editor.find_stmts(is_wanted) {
+        if let Stmt::Let { value, .. } | Stmt::Evaluate(value) = editor[stmt] {
             // The value may name earlier `let`s, and its indices may be about to move.
             editor.function.exprs.walk(value, &mut |id, _| uses.push(id));
             uses.drain(..).try_for_each(|id| substitute(editor, budget, &values, id))?;

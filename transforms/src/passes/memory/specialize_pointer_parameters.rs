@@ -187,7 +187,7 @@ fn adapt(editor: &mut Editor, budget: &mut Budget, shapes: &[Shape]) -> Result {
         editor.function.locals[param.local].kind = LocalKind::Let;
         editor.emit(Stmt::Let { local: param.local, value });
     }
-    inline_lets(editor, budget, |_, ty| ty.is_pointer())?;
+    inline_lets(editor, budget, &|_, ty| ty.is_pointer())?;
     check_parameter_count(editor.module, &editor.function)
 }
 

@@ -64,7 +64,7 @@ impl Transform for CheckBufferViews {
         };
         let mut budget = Budget::for_module(module);
         Editor::edit_each(module, names_a_buffer, |editor| {
-            inline_lets(editor, &mut budget, |module, ty| {
+            inline_lets(editor, &mut budget, &|module, ty| {
                 ty.is_pointer() && buffer_size(module, ty).is_some()
             })?;
             let lengths = Lengths::add_parameters(editor)?;

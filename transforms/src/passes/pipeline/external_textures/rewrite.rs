@@ -28,7 +28,7 @@ pub(super) struct Rewriter {
 
 impl Rewriter {
     pub(super) fn function(&mut self, editor: &mut Editor, budget: &mut Budget) -> Result {
-        inline_lets(editor, budget, is_external)?;
+        inline_lets(editor, budget, &is_external)?;
         let companions = self.expand_parameters(editor)?;
         let is_texture = |editor: &Editor, id| is_external(editor.module, editor.ty(id));
         let calls = editor.find(|editor, id| {
