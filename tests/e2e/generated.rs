@@ -10,7 +10,7 @@ use crate::harness::{Route, Test};
 /// The seeds below 200 that DXC's SPIR-V back end gets wrong: it misfolds vectors with zeroed parts,
 /// or makes invalid SPIR-V. Before you add one, run its DXIL as
 /// docs/conformance.md describes, to show that the HLSL is right.
-const MISCOMPILED_BY_DXC: &[u64] = &[75, 77, 95, 173];
+const MISCOMPILED_BY_DXC: &[u64] = &[75, 77, 95, 173, 174];
 /// The same, among the first 70 with native scalars.
 const NATIVE_MISCOMPILED_BY_DXC: &[u64] = &[42, 46];
 

@@ -91,6 +91,7 @@ tuple_operands!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 /// Building expressions. Where a value is needed, a reference is loaded, as in WGSL.
 impl Editor<'_> {
     /// Adds any expression.
+    // Inlined, it would bring all of `Uses::of_expr` into each pass, which is slow to build.
     #[inline(never)]
     pub fn add(&mut self, kind: ExprKind, ty: TypeId) -> ExprId {
         self.function.exprs.add(kind, ty, self.cursor.span)
