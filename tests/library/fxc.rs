@@ -173,3 +173,15 @@ fn a_barrier_keeps_stores_apart_only_among_several_invocations() {
     };
     assert_eq!([fences(1), fences(2)], [1, 0]);
 }
+
+#[test]
+fn a_vector_that_invocations_share_is_still_indexed() {
+    let is_selected = |size| {
+        let source = format!(
+            "var<workgroup> pair: vec2u; @group(0) @binding(0) var<storage, read_write> out: u32;
+            @compute @workgroup_size({size}) fn main() {{ out = pair[out]; }}"
+        );
+        hlsl_of(&source, FXC).contains("component(")
+    };
+    assert_eq!([is_selected(1), is_selected(4)], [true, false]);
+}

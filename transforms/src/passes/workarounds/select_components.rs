@@ -1,6 +1,6 @@
 use crate::kit::{Editor, Helpers, Root};
 use crate::sem::{
-    AddressSpace, ExprId, ExprKind, Function, Global, Module, Scalar, Stmt, TypeId, Uses,
+    AddressSpace, Count, ExprId, ExprKind, Function, Global, Module, Scalar, Stmt, TypeId, Uses,
 };
 use crate::{Contract, Result, Transform};
 
@@ -36,18 +36,25 @@ impl Transform for SelectComponents {
         if self.only_in_initialized && !module.globals.values().any(is_initialized_aggregate) {
             return Ok(());
         }
+        let has_several_invocations = |function: &Function| {
+            function.entry_point.is_some_and(|entry| entry.workgroup_size != [Count::Fixed(1); 3])
+        };
+        let reads = Reads {
+            only_in_initialized: self.only_in_initialized,
+            is_workgroup_shared: module.functions.values().any(has_several_invocations),
+        };
         let mut helpers = Helpers::default();
         let may_index =
             |_: &Module, function: &Function| function.uses().contains(Uses::DYNAMIC_INDEX);
         Editor::edit_each(module, may_index, |editor| {
             let updates = editor.find_stmts(|editor, stmt| {
-                matches!(stmt, Stmt::Update { current, .. } if self.parts_of(editor, current).is_some())
+                matches!(stmt, Stmt::Update { current, .. } if reads.parts_of(editor, current).is_some())
             });
             updates.into_iter().for_each(|stmt| editor.expand_update(stmt));
-            self.run_indices_first(editor);
-            let is_read = |editor: &Editor, id| self.parts_of(editor, id).is_some();
+            reads.run_indices_first(editor);
+            let is_read = |editor: &Editor, id| reads.parts_of(editor, id).is_some();
             for id in editor.find_using(Uses::DYNAMIC_INDEX, is_read) {
-                let Some((vector, index)) = self.parts_of(editor, id) else { continue };
+                let Some((vector, index)) = reads.parts_of(editor, id) else { continue };
                 let ty = editor.ty(vector).store();
                 let helper = helpers.get(editor.module, ty, |module| helper_for(module, ty))?;
                 let index = editor.convert(index, Scalar::U32);
@@ -58,7 +65,13 @@ impl Transform for SelectComponents {
     }
 }
 
-impl SelectComponents {
+/// Which reads to rewrite.
+struct Reads {
+    only_in_initialized: bool,
+    is_workgroup_shared: bool,
+}
+
+impl Reads {
     /// Memory is read after its indices have run, but an argument is read before the next one runs.
     fn run_indices_first(&self, editor: &mut Editor) {
         let effects = Uses::CALL | Uses::EFFECT;
@@ -84,12 +97,16 @@ impl SelectComponents {
         let is_component = !exprs.ty(id).is_reference()
             && exprs.ty(base).store().is_vector()
             && exprs.constant(index).is_none();
-        let is_wanted = || match Root::of(exprs, base) {
-            Some(Root::Global(variable)) if self.only_in_initialized => {
+        let is_wanted = || match (Root::of(exprs, base), exprs.ty(base).space()) {
+            (Some(Root::Global(variable)), _) if self.only_in_initialized => {
                 is_initialized_aggregate(&editor.module.globals[variable])
             }
+            _ if self.only_in_initialized => false,
             // A storage buffer has an address for each component.
-            _ => !self.only_in_initialized && exprs.ty(base).space() != Some(AddressSpace::Storage),
+            (_, Some(AddressSpace::Storage)) => false,
+            // FXC cannot fold what invocations share, and may refuse a selected value as a race.
+            (_, Some(AddressSpace::Workgroup)) => !self.is_workgroup_shared,
+            _ => true,
         };
         (is_component && is_wanted()).then_some((base, index))
     }
