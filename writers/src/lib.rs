@@ -9,7 +9,7 @@
         feature = "msl",
         feature = "wgsl"
     )),
-    allow(dead_code, unreachable_code, unused_variables)
+    allow(dead_code)
 )]
 
 #[cfg(any(feature = "hlsl", feature = "glsl", feature = "msl"))]

@@ -93,6 +93,10 @@ impl<T> Output<T> {
 
 /// Lowers a module that [`prepare`](crate::prepare) has made ready, and writes it. The lowered
 /// module stays in the pipeline.
+#[cfg_attr(
+    not(feature = "wgsl"),
+    allow(unreachable_code, unused_variables, reason = "the build may have no writer at all")
+)]
 pub fn write(prepared: &mut Prepared, request: &Request) -> Result<Output<Code>> {
     Ok(match request.target {
         #[cfg(feature = "spirv")]

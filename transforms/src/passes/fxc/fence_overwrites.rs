@@ -3,8 +3,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::enclose::enclose;
 use crate::kit::{ByteOffset, Editor, Root};
 use crate::sem::{
-    AddressSpace, BuiltinTraits, Count, ExprId, ExprKind, Function, GlobalId, Module, Stmt, StmtId,
-    Uses,
+    AddressSpace, BuiltinTraits, ExprId, ExprKind, Function, GlobalId, Module, Stmt, StmtId, Uses,
 };
 use crate::{Contract, Result, Transform};
 
@@ -73,7 +72,7 @@ impl Sharing {
                 }
             }
             if let Some(entry_point) = function.entry_point {
-                sharing.drops_barriers |= entry_point.workgroup_size == [Count::Fixed(1); 3];
+                sharing.drops_barriers |= entry_point.fixed_workgroup_size() == Some([1; 3]);
             } else {
                 function.walk_exprs_using(Uses::GLOBAL, |_, expr| {
                     if let ExprKind::Load(from) = expr.kind {

@@ -1,6 +1,6 @@
 use crate::kit::{Editor, Helpers, Root};
 use crate::sem::{
-    AddressSpace, Count, ExprId, ExprKind, Function, Global, Module, Scalar, Stmt, TypeId, Uses,
+    AddressSpace, ExprId, ExprKind, Function, Global, Module, Scalar, Stmt, TypeId, Uses,
 };
 use crate::{Contract, Result, Transform};
 
@@ -37,7 +37,7 @@ impl Transform for SelectComponents {
             return Ok(());
         }
         let has_several_invocations = |function: &Function| {
-            function.entry_point.is_some_and(|entry| entry.workgroup_size != [Count::Fixed(1); 3])
+            function.entry_point.is_some_and(|entry| entry.fixed_workgroup_size() != Some([1; 3]))
         };
         let reads = Reads {
             only_in_initialized: self.only_in_initialized,
